@@ -1,0 +1,10 @@
+//! Measures the shape of a lung nodule by its normal modes and its self-overlap.
+//!
+//! Data flows one way: Volume → Mask → Shape → Network → Modes → Measures → Prediction.
+//! Each module uses only those declared above it.
+
+pub mod error;
+
+pub mod grid;
+
+pub use error::{Error, Result};
