@@ -7,4 +7,6 @@ pub mod error;
 
 pub mod grid;
 
+pub mod geometry;
+
 pub use error::{Error, Result};
