@@ -7,6 +7,12 @@ pub mod error;
 
 pub mod grid;
 
+pub mod outline;
+
 pub mod geometry;
+
+pub mod lidc;
+
+pub mod simulate;
 
 pub use error::{Error, Result};

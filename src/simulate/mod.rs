@@ -1,0 +1,2 @@
+mod chest;
+pub mod scan;
