@@ -14,5 +14,8 @@ pub mod geometry;
 pub mod lidc;
 
 pub mod simulate;
+pub mod lanczos;
+
+pub mod modes;
 
 pub use error::{Error, Result};

@@ -1,0 +1,61 @@
+//! The Chebyshev polynomial p that Lanczos iterates with in place of the operator H.
+//!
+//! p keeps [ceiling, top] within ±1 and rises steeply below it. One step then does the work of
+//! several, so the basis stays small enough to keep orthogonal in full, at any problem size.
+
+use super::Operator;
+use super::lanes::Lanes;
+
+/// acosh p(0). A steeper filter gives a smaller basis but needs more products.
+const STEEPNESS: f64 = 2.6;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Filter {
+    pub ceiling: f64,
+    pub top: f64,
+    pub degree: usize,
+}
+
+impl Filter {
+    pub fn new(ceiling: f64, top: f64) -> Self {
+        let ideal = STEEPNESS / (2.0 * (ceiling / top).sqrt());
+        // With an odd degree, an eigenvalue past `top` turns negative and cannot pass for a low one.
+        let degree = 2 * (ideal / 2.0) as usize + 1;
+        // A straight line keeps the whole spectrum in order.
+        if degree == 1 {
+            Self { ceiling: top, top: 2.0 * top, degree }
+        } else {
+            Self { ceiling, top, degree }
+        }
+    }
+
+    fn centre_and_radius(&self) -> (f64, f64) {
+        ((self.top + self.ceiling) / 2.0, (self.top - self.ceiling) / 2.0)
+    }
+
+    /// The eigenvalue λ with p(λ) = `filtered`, and |p′(λ)|; `None` unless λ is under the ceiling.
+    pub fn invert(&self, filtered: f64) -> Option<(f64, f64)> {
+        let (centre, radius) = self.centre_and_radius();
+        let degree = self.degree as f64;
+        (filtered > 1.0 + 1e-9).then(|| {
+            let angle = filtered.acosh() / degree;
+            (centre - radius * angle.cosh(), degree * (degree * angle).sinh() / (radius * angle.sinh()))
+        })
+    }
+
+    /// p(H) v, by Tₖ₊₁ = 2 x Tₖ − Tₖ₋₁ with x = (centre − H) / radius.
+    pub fn apply<L: Lanes>(&self, operator: &mut impl Operator<L>, vector: &[L]) -> Vec<L> {
+        let (centre, radius) = self.centre_and_radius();
+        let mut previous = vec![L::default(); vector.len()];
+        let mut current = vector.to_vec();
+        for step in 0..self.degree {
+            let factor = if step == 0 { 1.0 } else { 2.0 } / radius;
+            let (centre, factor) = (L::all(centre), L::all(factor));
+            for ((next, &now), &product) in previous.iter_mut().zip(&current).zip(operator.apply(&current)) {
+                *next = factor * (centre * now - product) - *next;
+            }
+            std::mem::swap(&mut previous, &mut current);
+        }
+        current
+    }
+}

@@ -1,0 +1,108 @@
+//! The lowest eigenpairs of a symmetric operator with no negative eigenvalues. Knows nothing of shapes.
+//!
+//! Chebyshev-filtered block Lanczos finds the vectors in single precision, and a double-precision
+//! finish gives the eigenvalues and checks the residuals. If that check fails, it all runs again in
+//! double precision. The start is seeded, so a result depends on nothing but its problem.
+
+mod band;
+mod filter;
+mod krylov;
+pub mod lanes;
+mod refine;
+mod search;
+
+use wide::{f32x4, f64x4};
+
+use self::lanes::Lanes;
+
+pub trait Operator<L> {
+    /// H v, valid until the next call.
+    fn apply(&mut self, vector: &[L]) -> &[L];
+}
+
+/// One independent block of the operator.
+pub trait Problem {
+    fn operator<L: Lanes>(&self) -> impl Operator<L> + use<Self, L>;
+    /// One in each lane that holds an unknown, and zero in the padding.
+    fn support(&self) -> &[f64x4];
+    /// The number of unknowns.
+    fn dimension(&self) -> usize;
+    /// Known, orthonormal eigenvectors of eigenvalue zero, which are left out of the result.
+    fn null_space(&self) -> &[Vec<f64x4>];
+    /// An upper bound on the eigenvalues.
+    fn top(&self) -> f64;
+    /// A guess at a value a little above the lowest `count`. A bad one costs only time.
+    fn ceiling(&self, count: usize) -> f64;
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Parameters {
+    pub count: usize,
+    /// The relative error allowed in an eigenvalue.
+    pub tolerance: f64,
+    pub most_products: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Eigenpair {
+    pub value: f64,
+    pub vector: Vec<f64x4>,
+    /// |H v − λ v|
+    pub residual: f64,
+    /// Which of the problems it belongs to.
+    pub problem: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Solution {
+    /// By rising eigenvalue.
+    pub pairs: Vec<Eigenpair>,
+    /// Products with H, the finish aside.
+    pub products: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    /// There is a zero eigenvalue outside the known null space.
+    Singular,
+    /// The problems have only this many eigenvalues.
+    TooFew(usize),
+    NotConverged,
+}
+
+/// The lowest `count` eigenpairs over all the problems together.
+pub fn lowest(problems: &[impl Problem], parameters: &Parameters) -> Result<Solution, Failure> {
+    let available = problems.iter().map(|problem| problem.dimension() - problem.null_space().len()).sum();
+    if available < parameters.count {
+        return Err(Failure::TooFew(available));
+    }
+    let mut products = 0;
+    let pairs = solve::<f32x4>(problems, parameters, &mut products)
+        .or_else(|_| solve::<f64x4>(problems, parameters, &mut products))?;
+    Ok(Solution { pairs, products })
+}
+
+fn solve<L: Lanes>(
+    problems: &[impl Problem],
+    parameters: &Parameters,
+    products: &mut usize,
+) -> Result<Vec<Eigenpair>, Failure> {
+    let vectors = search::search::<L, _>(problems, parameters, products)?;
+    let refined =
+        problems.iter().zip(&vectors).enumerate().map(|(i, (p, found))| refine::refine(p, i, found));
+    let mut pairs: Vec<Eigenpair> = refined.flatten().collect();
+    pairs.sort_by(|a, b| a.value.total_cmp(&b.value));
+    pairs.truncate(parameters.count);
+    for pair in &pairs {
+        let top = problems[pair.problem].top();
+        if pair.value < L::RESOLUTION * top {
+            return Err(Failure::Singular);
+        }
+        // A residual r moves an eigenvalue by at least r² / top. Written so that NaN fails too.
+        let converged = pair.residual.powi(2) / top <= parameters.tolerance * pair.value;
+        if !converged {
+            return Err(Failure::NotConverged);
+        }
+    }
+    if pairs.len() == parameters.count { Ok(pairs) } else { Err(Failure::NotConverged) }
+}

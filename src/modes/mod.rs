@@ -1,0 +1,150 @@
+//! The shape as a molecule: pseudoatoms joined by springs (Tirion's model), and how it vibrates.
+
+mod kernel;
+mod layout;
+mod sector;
+mod stencil;
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use self::kernel::{IN_PLANE, Kernel, OUT_OF_PLANE, SOLID};
+use self::layout::Layout;
+use self::sector::Sector;
+use crate::grid::Raster;
+use crate::lanczos::{self, Eigenpair, Failure, Parameters};
+use crate::{Error, Result};
+
+/// Modes 1 to 6 are rigid motions.
+pub const FIRST_MODE: usize = 7;
+pub const LAST_MODE: usize = 25;
+/// The paper's cutoff and window.
+pub const CUTOFF: f64 = 6.0;
+pub const WINDOW: [usize; 2] = [11, LAST_MODE];
+/// The estimated relative error of an eigenvalue; five times under the one that is promised.
+pub const TOLERANCE: f64 = 2e-7;
+/// Cells times products. Past this a solve is given up, after a minute or so.
+const MOST_WORK: usize = 1_000_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Body {
+    /// Each pixel is three pseudoatoms, at z = −1, 0 and 1.
+    Slab,
+    /// Each voxel is one.
+    Solid,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Network {
+    pub body: Body,
+    /// Pseudoatoms strictly closer than this are joined.
+    pub cutoff: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Mode {
+    pub eigenvalue: f64,
+    /// Whether a slab's mode is symmetric about its middle layer. False in a solid.
+    pub in_plane: bool,
+    /// A unit vector: one displacement for each pseudoatom.
+    pub motion: Vec<[f32; 3]>,
+    /// |H v − λ v|
+    pub residual: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Modes {
+    /// In reading order; in a slab, the three pseudoatoms of a pixel follow each other from below.
+    pub atoms: Vec<[f32; 3]>,
+    /// From mode 7 up.
+    pub modes: Vec<Mode>,
+    /// Products with the Hessian that the solver took.
+    pub products: usize,
+}
+
+impl Network {
+    pub const PAPER: Self = Self { body: Body::Slab, cutoff: CUTOFF };
+
+    /// Modes 7 to `last`, with eigenvalues good to `tolerance`, relatively.
+    pub fn modes(&self, cells: &Raster<bool>, last: usize, tolerance: f64) -> Result<Modes> {
+        let families: &[_] = if self.body == Body::Slab { &[IN_PLANE, OUT_OF_PLANE] } else { &[SOLID] };
+        let kernels: Vec<_> =
+            families.iter().map(|fields| Kernel::new(fields, self.cutoff, cells.size)).collect();
+        let layout = Rc::new(Layout::new(cells, kernels[0].reach));
+        let sectors: Vec<_> =
+            kernels.into_iter().map(|kernel| Sector::new(cells, layout.clone(), kernel)).collect();
+        let most_products = MOST_WORK / cells.count().max(5000);
+        let parameters = Parameters { count: last + 1 - FIRST_MODE, tolerance, most_products };
+        let solution =
+            lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure, last))?;
+        let atoms = layout.cells().flat_map(|([x, y, z], ..)| {
+            self.layers().map(move |layer| [x as f32, y as f32, (z + layer) as f32 - 1.0])
+        });
+        let modes = solution.pairs.iter().map(|pair| self.mode(&sectors[pair.problem], pair));
+        Ok(Modes { atoms: atoms.collect(), modes: modes.collect(), products: solution.products })
+    }
+
+    fn layers(&self) -> std::ops::Range<usize> {
+        if self.body == Body::Slab { 0..3 } else { 1..2 }
+    }
+
+    fn mode(&self, sector: &Sector, pair: &Eigenpair) -> Mode {
+        let fields = sector.kernel.fields;
+        let mut motion = Vec::new();
+        for (_, group, lane) in sector.layout.cells() {
+            let mut layers = [[0.0; 3]; 3];
+            for (field, lanes) in fields.iter().zip(&pair.vector[group * fields.len()..]) {
+                for (atom, weight) in layers.iter_mut().zip(field.layers) {
+                    atom[field.axis] += (weight * lanes.as_array()[lane]) as f32;
+                }
+            }
+            motion.extend_from_slice(&layers[self.layers()]);
+        }
+        Mode { eigenvalue: pair.value, in_plane: fields == IN_PLANE, motion, residual: pair.residual }
+    }
+
+    fn explain(&self, failure: Failure, last: usize) -> Error {
+        let thin = if self.body == Body::Slab { "one pixel wide" } else { "one voxel thick" };
+        Error::Unmeasurable(match failure {
+            Failure::Singular => format!(
+                "part of the shape flaps freely, which adds zero modes: it is {thin}, or too thin for a cutoff of {}",
+                self.cutoff
+            ),
+            Failure::TooFew(count) => {
+                format!(
+                    "the shape is too small to have a mode {last}: it has {} modes",
+                    count + FIRST_MODE - 1
+                )
+            }
+            Failure::NotConverged => "the modes did not converge: the shape is too long and thin".into(),
+        })
+    }
+}
+
+impl Mode {
+    /// The mean length of a pseudoatom's motion in the xy plane, times √N: between 0 and 1.
+    pub fn projection(&self) -> f64 {
+        let total: f64 = self.motion.iter().map(|[x, y, _]| f64::from((x * x + y * y).sqrt())).sum();
+        total / (self.motion.len() as f64).sqrt()
+    }
+}
+
+impl Modes {
+    /// The modes numbered `first` to `last`.
+    pub fn window(&self, [first, last]: [usize; 2]) -> &[Mode] {
+        &self.modes[first - FIRST_MODE..=last - FIRST_MODE]
+    }
+
+    pub fn projection(&self, window: [usize; 2]) -> f64 {
+        let modes = self.window(window);
+        modes.iter().map(Mode::projection).sum::<f64>() / modes.len() as f64
+    }
+
+    /// Of modes 7 to 25.
+    pub fn eigenvalues(&self) -> Vec<f64> {
+        self.modes.iter().take(LAST_MODE + 1 - FIRST_MODE).map(|mode| mode.eigenvalue).collect()
+    }
+}

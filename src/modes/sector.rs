@@ -1,0 +1,163 @@
+//! One family of an elastic network's motions, as a problem for the eigensolver.
+
+use std::f64::consts::PI;
+use std::rc::Rc;
+
+use nalgebra::Vector3;
+use wide::f64x4;
+
+use super::kernel::{Block, Field, Kernel, SOLID};
+use super::layout::Layout;
+use super::stencil::Stencil;
+use crate::grid::{Index, Raster};
+use crate::lanczos::lanes::{LANES, Lanes, extend_orthonormal};
+use crate::lanczos::{Operator, Problem};
+
+pub struct Sector {
+    pub layout: Rc<Layout>,
+    pub kernel: Kernel,
+    cell_count: usize,
+    diagonal: Vec<f64x4>,
+    support: Vec<f64x4>,
+    rigid_motions: Vec<Vec<f64x4>>,
+    top: f64,
+    /// How many cell faces lie on the outline.
+    rim: usize,
+}
+
+impl Sector {
+    pub fn new(cells: &Raster<bool>, layout: Rc<Layout>, kernel: Kernel) -> Self {
+        let fields = kernel.fields.len();
+        let blocks = diagonal_blocks(cells, &layout, &kernel);
+        let mut diagonal = vec![f64x4::ZERO; layout.groups.len() * fields * fields];
+        for ((_, group, lane), block) in layout.cells().zip(&blocks) {
+            for (entry, lanes) in
+                diagonal[group * fields * fields..][..fields * fields].iter_mut().enumerate()
+            {
+                lanes.as_mut_array()[lane] = block[(entry / fields, entry % fields)];
+            }
+        }
+        let is_empty = |[x, y, z]: Index, [dx, dy]: [isize; 2]| {
+            cells.get([x as isize + dx, y as isize + dy, z as isize]) != Some(true)
+        };
+        let rim = layout
+            .cells()
+            .map(|(at, ..)| 2 * (usize::from(is_empty(at, [1, 0])) + usize::from(is_empty(at, [0, 1]))));
+        Self {
+            support: vector(&layout, kernel.fields, |_, _| 1.0),
+            rigid_motions: rigid_motions(&layout, kernel.fields),
+            top: top(&kernel, &blocks),
+            rim: rim.sum(),
+            cell_count: blocks.len(),
+            diagonal,
+            layout,
+            kernel,
+        }
+    }
+}
+
+impl Problem for Sector {
+    fn operator<L: Lanes>(&self) -> impl Operator<L> + use<L> {
+        Stencil::new(self.layout.clone(), &self.kernel, &self.diagonal, &self.support)
+    }
+
+    fn support(&self) -> &[f64x4] {
+        &self.support
+    }
+
+    fn dimension(&self) -> usize {
+        self.cell_count * self.kernel.fields.len()
+    }
+
+    fn null_space(&self) -> &[Vec<f64x4>] {
+        &self.rigid_motions
+    }
+
+    fn top(&self) -> f64 {
+        self.top
+    }
+
+    /// Weyl's law gives the wavenumber k of the last wanted mode, and the slowest wave of that k its eigenvalue.
+    fn ceiling(&self, count: usize) -> f64 {
+        let (modes, cells, rim) = (count as f64 + 3.0, self.cell_count as f64, self.rim as f64);
+        let k = if self.kernel.fields == SOLID {
+            // modes = V k³ / 3π²
+            (3.0 * PI * PI * modes / cells).cbrt()
+        } else {
+            // modes = A k² / 4π + P k / 2π
+            ((rim * rim + 4.0 * PI * cells * modes).sqrt() - rim) / cells
+        };
+        self.kernel.dispersion([1, 0, 0])(k.min(1.0)).0.max(1e-7 * self.top)
+    }
+}
+
+fn vector(layout: &Layout, fields: &[Field], value: impl Fn(Index, &Field) -> f64) -> Vec<f64x4> {
+    let group = |&([x, y, z], used): &(Index, [bool; LANES]), field: &Field| {
+        f64x4::from_array(std::array::from_fn(
+            |lane| if used[lane] { value([x + lane, y, z], field) } else { 0.0 },
+        ))
+    };
+    layout.groups.iter().flat_map(|cells| fields.iter().map(|field| group(cells, field))).collect()
+}
+
+/// Those of the three shifts and three turns that these fields can make.
+fn rigid_motions(layout: &Layout, fields: &[Field]) -> Vec<Vec<f64x4>> {
+    let mut motions = Vec::new();
+    for (turns, axis) in [false, true].into_iter().flat_map(|turns| (0..3).map(move |axis| (turns, axis))) {
+        let direction = Vector3::ith(axis, 1.0);
+        let motion = vector(layout, fields, |[x, y, z], field| {
+            let moved = |(weight, height): (&f64, f64)| {
+                let atom = Vector3::new(x as f64, y as f64, z as f64 + height);
+                weight * if turns { direction.cross(&atom) } else { direction }[field.axis]
+            };
+            field.layers.iter().zip([-1.0, 0.0, 1.0]).map(moved).sum()
+        });
+        extend_orthonormal(&mut motions, motion);
+    }
+    motions
+}
+
+/// Each cell's sum of `own` blocks over its neighbours, taken a run at a time from running totals.
+fn diagonal_blocks(cells: &Raster<bool>, layout: &Layout, kernel: &Kernel) -> Vec<Block> {
+    let running = |row: &[Block]| -> Vec<Block> {
+        let totals = row.iter().scan(Block::zeros(), |total, block| {
+            *total += block;
+            Some(*total)
+        });
+        std::iter::once(Block::zeros()).chain(totals).collect()
+    };
+    let row_starts = kernel.offsets().filter(|offset| offset[0] == 0);
+    let rows: Vec<_> = row_starts.zip(kernel.own_rows().map(running)).collect();
+    let padded = cells.pad(kernel.reach.map(|reach| reach as usize), false);
+    let block = |[x, y, z]: Index| {
+        let mut sum = Block::zeros();
+        for ([_, dy, dz], totals) in &rows {
+            let start =
+                padded.offset([x, y + (dy + kernel.reach[1]) as usize, z + (dz + kernel.reach[2]) as usize]);
+            let mut first = 0;
+            for run in padded.cells[start..][..totals.len() - 1].chunk_by(|a, b| a == b) {
+                if run[0] {
+                    sum += totals[first + run.len()] - totals[first];
+                }
+                first += run.len();
+            }
+        }
+        sum
+    };
+    layout.cells().map(|(at, ..)| block(at)).collect()
+}
+
+/// No eigenvalue exceeds that of the fastest wave in an endless body, nor twice the largest diagonal block's.
+fn top(kernel: &Kernel, blocks: &[Block]) -> f64 {
+    const SAMPLES: usize = 10;
+    // The fastest wave is about as long as a spring, or else the shortest that the grid can carry.
+    let longest_spring = kernel.reach.into_iter().max().unwrap_or(0).max(1) as f64;
+    let last = (8.0 / longest_spring).min(PI);
+    let directions = [[1, 0, 0], [0, 1, 0], [1, 1, 0], [0, 0, 1], [1, 1, 1]];
+    let fastest = directions[..if kernel.fields == SOLID { 5 } else { 3 }].iter().flat_map(|&direction| {
+        let wave = kernel.dispersion(direction);
+        (3..=SAMPLES).map(move |i| wave(last * i as f64 / SAMPLES as f64).1)
+    });
+    let stiffest = blocks.iter().map(|block| block.abs().column_sum().max()).fold(0.0, f64::max);
+    (1.03 * fastest.fold(0.0, f64::max)).min(2.0 * stiffest).max(1.0)
+}
