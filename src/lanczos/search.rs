@@ -76,7 +76,7 @@ fn plan<L: Lanes, O: Operator<L>>(run: &Krylov<L, O>, highest: f64, parameters: 
     // An eigenvalue is off by the square of its vector's error, times the eigenvalues that error lies on.
     let excess = |ritz: &Ritz| {
         let near = ritz.radius.powi(2) / (1.03 * highest - ritz.value).max(0.03 * ritz.value);
-        let far = ritz.leak.powi(2) * top / 2.0;
+        let far = ritz.leak.powi(2) * top;
         (near + far) / (parameters.tolerance * ritz.value)
     };
     let doubt = match run.ritz.get(found) {

@@ -22,8 +22,8 @@ pub const LAST_MODE: usize = 25;
 /// The paper's cutoff and window.
 pub const CUTOFF: f64 = 6.0;
 pub const WINDOW: [usize; 2] = [11, LAST_MODE];
-/// The estimated relative error of an eigenvalue; five times under the one that is promised.
-pub const TOLERANCE: f64 = 2e-7;
+/// The estimated relative error of an eigenvalue; half the one that is promised.
+pub const TOLERANCE: f64 = 5e-7;
 /// Cells times products. Past this a solve is given up, after a minute or so.
 const MOST_WORK: usize = 1_000_000_000;
 

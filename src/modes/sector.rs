@@ -16,7 +16,8 @@ use crate::lanczos::{Operator, Problem};
 pub struct Sector {
     pub layout: Rc<Layout>,
     pub kernel: Kernel,
-    cell_count: usize,
+    /// Each cell's smallest diagonal entry.
+    softest: Vec<f64>,
     diagonal: Vec<f64x4>,
     support: Vec<f64x4>,
     rigid_motions: Vec<Vec<f64x4>>,
@@ -48,7 +49,7 @@ impl Sector {
             rigid_motions: rigid_motions(&layout, kernel.fields),
             top: top(&kernel, &blocks),
             rim: rim.sum(),
-            cell_count: blocks.len(),
+            softest: blocks.iter().map(|block| block.diagonal().rows(0, fields).min()).collect(),
             diagonal,
             layout,
             kernel,
@@ -66,7 +67,7 @@ impl Problem for Sector {
     }
 
     fn dimension(&self) -> usize {
-        self.cell_count * self.kernel.fields.len()
+        self.softest.len() * self.kernel.fields.len()
     }
 
     fn null_space(&self) -> &[Vec<f64x4>] {
@@ -79,7 +80,7 @@ impl Problem for Sector {
 
     /// Weyl's law gives the wavenumber k of the last wanted mode, and the slowest wave of that k its eigenvalue.
     fn ceiling(&self, count: usize) -> f64 {
-        let (modes, cells, rim) = (count as f64 + 3.0, self.cell_count as f64, self.rim as f64);
+        let (modes, cells, rim) = (count as f64 + 3.0, self.softest.len() as f64, self.rim as f64);
         let k = if self.kernel.fields == SOLID {
             // modes = V k³ / 3π²
             (3.0 * PI * PI * modes / cells).cbrt()
@@ -87,7 +88,11 @@ impl Problem for Sector {
             // modes = A k² / 4π + P k / 2π
             ((rim * rim + 4.0 * PI * cells * modes).sqrt() - rim) / cells
         };
-        self.kernel.dispersion([1, 0, 0])(k.min(1.0)).0.max(1e-7 * self.top)
+        let wave = self.kernel.dispersion([1, 0, 0])(k.min(1.0)).0;
+        // Small shapes run out of waves: their last modes move single cells, at the softest diagonal entries.
+        let mut softest = self.softest.clone();
+        let single_cells = *softest.select_nth_unstable_by(count.min(self.softest.len() - 1), f64::total_cmp).1;
+        (2.0 * wave).min(1.1 * single_cells).max(1e-7 * self.top)
     }
 }
 
