@@ -5,6 +5,8 @@
 
 pub mod error;
 
+pub mod stats;
+
 pub mod grid;
 
 pub mod outline;
@@ -13,9 +15,14 @@ pub mod geometry;
 
 pub mod lidc;
 
-pub mod simulate;
 pub mod lanczos;
 
 pub mod modes;
+
+pub mod overlap;
+
+pub mod simulate;
+
+pub mod classify;
 
 pub use error::{Error, Result};

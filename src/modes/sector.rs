@@ -91,7 +91,8 @@ impl Problem for Sector {
         let wave = self.kernel.dispersion([1, 0, 0])(k.min(1.0)).0;
         // Small shapes run out of waves: their last modes move single cells, at the softest diagonal entries.
         let mut softest = self.softest.clone();
-        let single_cells = *softest.select_nth_unstable_by(count.min(self.softest.len() - 1), f64::total_cmp).1;
+        let single_cells =
+            *softest.select_nth_unstable_by(count.min(self.softest.len() - 1), f64::total_cmp).1;
         (2.0 * wave).min(1.1 * single_cells).max(1e-7 * self.top)
     }
 }

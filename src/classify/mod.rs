@@ -1,0 +1,5 @@
+//! From measures to classes.
+
+mod glm;
+
+pub use glm::{Glm, logistic};

@@ -1,0 +1,125 @@
+//! The standard form: a shape on square cells, turned to its principal axes and scaled to a set area or volume.
+
+use nalgebra::{Matrix3, Vector3};
+
+use super::smooth::SmoothMask;
+use super::thin_parts::keep_thin_parts;
+use super::{Raster, Shape};
+
+/// Cells on a new grid, and where that grid lies on the shape's own.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Resampled {
+    pub cells: Raster<bool>,
+    /// Cell `i` is at `origin + steps * i`, in the shape's cell indices.
+    pub steps: Matrix3<f64>,
+    pub origin: Vector3<f64>,
+}
+
+impl Resampled {
+    pub fn unchanged(cells: Raster<bool>) -> Self {
+        Self { cells, steps: Matrix3::identity(), origin: Vector3::zeros() }
+    }
+}
+
+pub struct Resampler {
+    smooth: SmoothMask,
+    dimensions: usize,
+    /// The area or volume, in the shape's unit.
+    measure: f64,
+    centroid: Vector3<f64>,
+    /// Column `i` is one unit of length along principal axis `i`, in the shape's cell indices.
+    principal: Matrix3<f64>,
+    /// The occupied blocks' centres along those axes.
+    points: Vec<Vector3<f64>>,
+}
+
+impl Resampler {
+    /// For a section, with 2 `dimensions`, or a whole nodule, with 3. Detail is kept for up to `most_cells`.
+    pub fn new(shape: &Shape, dimensions: usize, most_cells: usize) -> Self {
+        let spacing = shape.spacing();
+        let measure = shape.cells.count() as f64 * spacing[..dimensions].iter().product::<f64>();
+        let finest = (measure / most_cells as f64).powf(1.0 / dimensions as f64);
+        let block =
+            [0, 1, 2].map(|axis| ((finest / spacing[axis] / 1.5) as usize).clamp(1, shape.cells.size[axis]));
+        let smooth = SmoothMask::new(&shape.cells, block, dimensions == 2);
+        let occupied: Vec<_> = smooth.occupied().collect();
+        let mass: f64 = occupied.iter().map(|(_, share)| share).sum();
+        let centroid = occupied.iter().map(|(at, share)| at * *share).sum::<Vector3<f64>>() / mass;
+        let offsets: Vec<_> =
+            occupied.iter().map(|(at, share)| (shape.axes * (at - centroid), *share)).collect();
+        let turn = principal_axes(&offsets, dimensions);
+        let points = offsets.iter().map(|(offset, _)| turn.tr_mul(offset)).collect();
+        let principal = shape.axes.try_inverse().unwrap_or_else(Matrix3::identity) * turn;
+        Self { smooth, dimensions, measure, centroid, principal, points }
+    }
+
+    /// The shape in about `cells` cells, in one piece and nowhere thinner than two.
+    pub fn standard(&self, cells: usize) -> Resampled {
+        let mut inside = cells as f64;
+        let mut resampled = self.sample(inside);
+        // Widening thin parts adds cells; shrink the whole to make room.
+        for _ in 0..4 {
+            let excess = resampled.cells.count() as f64 / cells as f64;
+            if excess > 1.02 {
+                inside /= excess.powf(1.2);
+                resampled = self.sample(inside);
+            }
+        }
+        resampled
+    }
+
+    /// On the grid where the shape covers `inside` cells.
+    fn sample(&self, inside: f64) -> Resampled {
+        let step = (self.measure / inside).powf(1.0 / self.dimensions as f64);
+        let steps = self.principal * step;
+        let to_cells = steps.try_inverse().unwrap_or_else(Matrix3::identity);
+        // Room for the half of a source cell that lies beyond its centre, and for widening.
+        let room = to_cells.abs().column_sum() * 0.7 + Vector3::repeat(3.0);
+        let (low, high) =
+            self.points.iter().fold((Vector3::zeros(), Vector3::zeros()), |(low, high), point| {
+                (point.inf(&low), point.sup(&high))
+            });
+        // The centroid falls on a corner between cells, so that a symmetric shape stays symmetric.
+        let mut corner = (low / step - room).map(|edge: f64| edge.floor() + 0.5);
+        let mut size: [usize; 3] =
+            (high / step + room - corner).map(|extent: f64| extent as usize + 1).into();
+        if self.dimensions == 2 {
+            (corner.z, size[2]) = (0.0, 1);
+        }
+        let origin = self.centroid + steps * corner;
+        let field = Raster::from_fn(size, |index| {
+            self.smooth.at(origin + steps * Vector3::from(index.map(|i| i as f64)))
+        });
+        // Cutting where the count is right, rather than at zero, keeps the grid's luck out of the area.
+        let mut ranked = field.cells.clone();
+        let rank = (inside.round() as usize).clamp(1, ranked.len()) - 1;
+        let level = ranked.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1.max(-0.99) - 1e-5;
+        let reached =
+            self.points.iter().map(|point| (point / step - corner).map(|at| at.round() as usize).into());
+        let cells = keep_thin_parts(&field, level, reached);
+        let (first, size) = cells.bounds().unwrap_or(([0; 3], size));
+        Resampled {
+            cells: cells.crop(first, size),
+            steps,
+            origin: origin + steps * Vector3::from(first.map(|i| i as f64)),
+        }
+    }
+}
+
+/// Columns by falling spread, each pointing to the side that reaches further out.
+fn principal_axes(offsets: &[(Vector3<f64>, f64)], dimensions: usize) -> Matrix3<f64> {
+    let mut moments: Matrix3<f64> =
+        offsets.iter().map(|(offset, share)| offset * offset.transpose() * *share).sum();
+    // Where the moments are equal, rounding must not pick the axes: the grid's own win.
+    let nudge = 1e-9 * moments.trace() + 1e-12;
+    moments += Matrix3::from_diagonal(&Vector3::new(2.0, 1.0, -1.0)) * nudge;
+    let eigen = moments.symmetric_eigen();
+    let mut order = [0, 1, 2];
+    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+    let mut axes = order.map(|column| eigen.eigenvectors.column(column).into_owned());
+    for axis in &mut axes[..dimensions] {
+        let skew: f64 = offsets.iter().map(|(offset, share)| share * offset.dot(axis).powi(3)).sum();
+        *axis *= 1f64.copysign(skew);
+    }
+    Matrix3::from_columns(&axes)
+}
