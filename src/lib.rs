@@ -25,4 +25,6 @@ pub mod simulate;
 
 pub mod classify;
 
+pub mod margin;
+
 pub use error::{Error, Result};

@@ -32,9 +32,10 @@ impl<Mark: FnMut(&Window, &Planes) -> Vec<f32>> Walk<'_, Mark> {
     pub fn clicked(&mut self, click: Point, slice: usize, known_width: Option<f32>) -> Section {
         let width = known_width.unwrap_or_else(|| self.slices.bright_width(click, slice).max(FIRST_WIDTH));
         let mut found = self.step(Window::round(click, width, slice, self.turn), Lead::Click(click));
-        if found.area == 0.0 {
+        if found.area == 0.0 || (width > FIRST_WIDTH && found.width() < width / 2.0) {
             // Seen from too close, a mass looks like the chest wall.
-            found = self.step(Window::round(click, 2.0 * width, slice, self.turn), Lead::Click(click));
+            let wider = self.step(Window::round(click, 2.0 * width, slice, self.turn), Lead::Click(click));
+            found = if wider.area > found.area { wider } else { found };
         }
         for _ in 0..6 {
             let room = found.window.span() / 2.0 - (found.centre() - found.window.centre).amax();
