@@ -14,7 +14,7 @@ pub use mask::Mask;
 pub use pieces::{Piece, fill_holes, largest_piece, pieces};
 pub use placement::{Grid, Unit};
 pub use raster::{Index, Raster};
-pub use resample::{Resampled, Resampler};
+pub use resample::{Resampled, Resampler, principal_axes};
 pub use shape::Shape;
 pub use smooth::SmoothMask;
 pub use volume::{Volume, Voxels};

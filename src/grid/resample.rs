@@ -19,6 +19,21 @@ impl Resampled {
     pub fn unchanged(cells: Raster<bool>) -> Self {
         Self { cells, steps: Matrix3::identity(), origin: Vector3::zeros() }
     }
+
+    /// A picture from the shape's own grid at this grid's scale, by linear interpolation.
+    pub fn rescale(&self, picture: &Raster<f32>) -> Raster<f64> {
+        let step = [0, 1].map(|axis| self.steps.row(axis).norm());
+        let [width, height] = [0, 1].map(|axis| ((picture.size[axis] as f64 / step[axis]).round() as usize).clamp(1, 1024));
+        let weights = |axis: usize, index: usize, count: usize| {
+            let last = picture.size[axis] - 1;
+            let at = ((index as f64 + 0.5) * (last + 1) as f64 / count as f64 - 0.5).clamp(0.0, last as f64);
+            [(at as usize, 1.0 - at.fract()), (last.min(at as usize + 1), at.fract())]
+        };
+        Raster::from_fn([width, height, 1], |[x, y, _]| {
+            let row = |y| weights(0, x, width).iter().map(|&(x, share)| share * f64::from(picture[[x, y, 0]])).sum::<f64>();
+            weights(1, y, height).iter().map(|&(y, share)| share * row(y)).sum()
+        })
+    }
 }
 
 pub struct Resampler {
@@ -47,7 +62,7 @@ impl Resampler {
         let centroid = occupied.iter().map(|(at, share)| at * *share).sum::<Vector3<f64>>() / mass;
         let offsets: Vec<_> =
             occupied.iter().map(|(at, share)| (shape.axes * (at - centroid), *share)).collect();
-        let turn = principal_axes(&offsets, dimensions);
+        let turn = principal_axes(&offsets);
         let points = offsets.iter().map(|(offset, _)| turn.tr_mul(offset)).collect();
         let principal = shape.axes.try_inverse().unwrap_or_else(Matrix3::identity) * turn;
         Self { smooth, dimensions, measure, centroid, principal, points }
@@ -106,8 +121,8 @@ impl Resampler {
     }
 }
 
-/// Columns by falling spread, each pointing to the side that reaches further out.
-fn principal_axes(offsets: &[(Vector3<f64>, f64)], dimensions: usize) -> Matrix3<f64> {
+/// Of weighted offsets from their centroid: columns by falling spread, each pointing to the side that reaches further out.
+pub fn principal_axes(offsets: &[(Vector3<f64>, f64)]) -> Matrix3<f64> {
     let mut moments: Matrix3<f64> =
         offsets.iter().map(|(offset, share)| offset * offset.transpose() * *share).sum();
     // Where the moments are equal, rounding must not pick the axes: the grid's own win.
@@ -117,7 +132,7 @@ fn principal_axes(offsets: &[(Vector3<f64>, f64)], dimensions: usize) -> Matrix3
     let mut order = [0, 1, 2];
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
     let mut axes = order.map(|column| eigen.eigenvectors.column(column).into_owned());
-    for axis in &mut axes[..dimensions] {
+    for axis in &mut axes {
         let skew: f64 = offsets.iter().map(|(offset, share)| share * offset.dot(axis).powi(3)).sum();
         *axis *= 1f64.copysign(skew);
     }

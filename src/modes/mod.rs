@@ -1,5 +1,6 @@
 //! The shape as a molecule: pseudoatoms joined by springs (Tirion's model), and how it vibrates.
 
+mod character;
 mod kernel;
 mod layout;
 mod sector;
@@ -9,7 +10,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use self::kernel::{IN_PLANE, Kernel, OUT_OF_PLANE, SOLID};
+pub use self::character::Character;
+use self::kernel::{Field, IN_PLANE, Kernel, OUT_OF_PLANE, SOLID};
 use self::layout::Layout;
 use self::sector::Sector;
 use crate::grid::Raster;
@@ -23,9 +25,9 @@ pub const LAST_MODE: usize = 25;
 pub const CUTOFF: f64 = 6.0;
 pub const WINDOW: [usize; 2] = [11, LAST_MODE];
 /// The estimated relative error of an eigenvalue; half the one that is promised.
-pub const TOLERANCE: f64 = 5e-7;
-/// Cells times products. Past this a solve is given up, after a minute or so.
-const MOST_WORK: usize = 1_000_000_000;
+const TOLERANCE: f64 = 5e-7;
+/// Products times cells times neighbours. Past this a solve is given up, which takes under a minute.
+const MOST_WORK: u64 = 50_000_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -35,6 +37,12 @@ pub enum Body {
     Slab,
     /// Each voxel is one.
     Solid,
+}
+
+impl Body {
+    pub fn dimensions(self) -> usize {
+        if self == Self::Slab { 2 } else { 3 }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,18 +76,24 @@ pub struct Modes {
 impl Network {
     pub const PAPER: Self = Self { body: Body::Slab, cutoff: CUTOFF };
 
-    /// Modes 7 to `last`, with eigenvalues good to `tolerance`, relatively.
-    pub fn modes(&self, cells: &Raster<bool>, last: usize, tolerance: f64) -> Result<Modes> {
+    /// Modes 7 to `last`.
+    pub fn modes(&self, cells: &Raster<bool>, last: usize) -> Result<Modes> {
         let families: &[_] = if self.body == Body::Slab { &[IN_PLANE, OUT_OF_PLANE] } else { &[SOLID] };
-        let kernels: Vec<_> =
-            families.iter().map(|fields| Kernel::new(fields, self.cutoff, cells.size)).collect();
+        self.solve(cells, families, last + 1 - FIRST_MODE, TOLERANCE)
+    }
+
+    /// A slab's lowest `count` modes in its plane, or out of it, to the three digits that a classifier needs.
+    pub fn family(&self, cells: &Raster<bool>, in_plane: bool, count: usize) -> Result<Modes> {
+        self.solve(cells, &[if in_plane { IN_PLANE } else { OUT_OF_PLANE }], count, 2e-3)
+    }
+
+    fn solve(&self, cells: &Raster<bool>, families: &[&'static [Field]], count: usize, tolerance: f64) -> Result<Modes> {
+        let kernels: Vec<_> = families.iter().map(|fields| Kernel::new(fields, self.cutoff, cells.size)).collect();
+        let most_products = MOST_WORK / (cells.count() * kernels[0].offsets().count()).max(500_000) as u64;
         let layout = Rc::new(Layout::new(cells, kernels[0].reach));
-        let sectors: Vec<_> =
-            kernels.into_iter().map(|kernel| Sector::new(cells, layout.clone(), kernel)).collect();
-        let most_products = MOST_WORK / cells.count().max(5000);
-        let parameters = Parameters { count: last + 1 - FIRST_MODE, tolerance, most_products };
-        let solution =
-            lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure, last))?;
+        let sectors: Vec<_> = kernels.into_iter().map(|kernel| Sector::new(cells, layout.clone(), kernel)).collect();
+        let parameters = Parameters { count, tolerance, most_products: most_products as usize };
+        let solution = lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure))?;
         let atoms = layout.cells().flat_map(|([x, y, z], ..)| {
             self.layers().map(move |layer| [x as f32, y as f32, (z + layer) as f32 - 1.0])
         });
@@ -106,7 +120,7 @@ impl Network {
         Mode { eigenvalue: pair.value, in_plane: fields == IN_PLANE, motion, residual: pair.residual }
     }
 
-    fn explain(&self, failure: Failure, last: usize) -> Error {
+    fn explain(&self, failure: Failure) -> Error {
         let thin = if self.body == Body::Slab { "one pixel wide" } else { "one voxel thick" };
         Error::Unmeasurable(match failure {
             Failure::Singular => format!(
@@ -115,7 +129,7 @@ impl Network {
             ),
             Failure::TooFew(count) => {
                 format!(
-                    "the shape is too small to have a mode {last}: it has {} modes",
+                    "the shape is too small: it has only {} modes",
                     count + FIRST_MODE - 1
                 )
             }
@@ -141,6 +155,13 @@ impl Modes {
     pub fn projection(&self, window: [usize; 2]) -> f64 {
         let modes = self.window(window);
         modes.iter().map(Mode::projection).sum::<f64>() / modes.len() as f64
+    }
+
+    /// How far each pseudoatom wanders when all the window's modes share the same heat: Σ |v|² / λ.
+    pub fn fluctuations(&self, window: [usize; 2]) -> Vec<f32> {
+        let square = |mode: &Mode, atom: usize| mode.motion[atom].iter().map(|d| d * d).sum::<f32>();
+        let total = |atom| self.window(window).iter().map(|mode| square(mode, atom) / mode.eigenvalue as f32).sum();
+        (0..self.atoms.len()).map(total).collect()
     }
 
     /// Of modes 7 to 25.

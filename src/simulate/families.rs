@@ -53,7 +53,7 @@ pub fn smooth_shape(random: &mut Pcg64) -> Figure {
     let aspect = match random.random_range(0..10) {
         0..4 => random.random_range(1.0..CLOSE_CALL[0]),
         4 => random.random_range(CLOSE_CALL[0]..CLOSE_CALL[1]),
-        _ => CLOSE_CALL[1] * 7f64.powf(random.random::<f64>().powf(1.7)),
+        _ => CLOSE_CALL[1] * 20f64.powf(random.random::<f64>().powf(2.5)),
     };
     let mut figure = Figure::polar(|theta| {
         let (sin, cos) = theta.sin_cos();

@@ -1,0 +1,118 @@
+//! One nodule through both methods.
+
+use super::Options;
+use super::row::Measures;
+use crate::classify::{Place, Published, ShapeClassifier};
+use crate::grid::{Raster, Resampled, Shape, fill_holes};
+use crate::modes::{Body, LAST_MODE, Modes, Network, WINDOW};
+use crate::overlap::{Threshold, image_self_overlap};
+use crate::standard::Standard;
+use crate::{Error, Result, geometry};
+
+pub const SMALLEST_SECTION: usize = 4;
+pub const MOST_NATIVE_PIXELS: usize = 20_000;
+pub const MOST_NATIVE_VOXELS: usize = 200_000;
+/// The box round a native shape is blurred whole.
+const MOST_NATIVE_BOX: usize = 16_000_000;
+
+/// The measures, and all that the page needs to show where they came from.
+pub struct Analysis {
+    pub measures: Measures,
+    pub notes: Vec<String>,
+    /// The largest section, as measured.
+    pub section: Shape,
+    /// The grid that vibrates, and its modes.
+    pub network: Resampled,
+    pub modes: Modes,
+    /// The grid that is blurred.
+    pub blurred: Resampled,
+    pub place: Place,
+}
+
+/// `grey` is the crop round the nodule, if it came from a grey picture.
+pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) -> Result<Analysis> {
+    options.check()?;
+    let mut notes = Vec::new();
+    let section = section(nodule, options, &mut notes)?;
+    let flat = Standard::new(&section, Body::Slab);
+    let network = options.network();
+    let (vibrating, blurred) = grids(nodule, &section, &flat, options)?;
+    let last = options.window[1].max(LAST_MODE);
+    let modes = network.modes(&vibrating.cells, last)?;
+
+    // The classifiers know only the paper's network, so other settings need a solve of their own.
+    let apart = (network != Network::PAPER).then(|| Network::PAPER.modes(&flat.for_modes().cells, last)).transpose()?;
+    let spectrum = flat.spectrum(apart.as_ref().or((!options.native).then_some(&modes)))?;
+    let (place, class_probabilities) = ShapeClassifier::built_in().judge(&spectrum);
+    let paper_modes = apart.as_ref().unwrap_or(&modes);
+    let slab_modes = if options.three_d { paper_modes } else { &modes };
+    let projection = slab_modes.projection(options.window);
+
+    let self_overlap = match grey.filter(|_| options.blur_grey && !options.three_d) {
+        Some(crop) => {
+            let crop = if options.native { crop.map(f64::from) } else { blurred.rescale(crop) };
+            image_self_overlap(&crop, 2, Threshold::Percentiles, options.stages())
+        }
+        None => crate::overlap::self_overlap(&blurred.cells, network.body.dimensions(), options.stages()),
+    };
+    let geometry = geometry::section_features(&section);
+    let measures = Measures {
+        unit: nodule.unit,
+        area: geometry.pixel_surface,
+        diameter: geometry.maximum_diameter,
+        self_overlap,
+        apr: geometry.pixel_surface / geometry.perimeter,
+        projection,
+        projection_unscaled: projection / (slab_modes.atoms.len() as f64).sqrt(),
+        shape_class: place.class,
+        published_class: Published::built_in().class(paper_modes.projection(WINDOW)),
+        solid: options.three_d.then(|| geometry::morphology(nodule)),
+        class_probabilities,
+        section: geometry,
+        eigenvalues: modes.eigenvalues(),
+    };
+    Ok(Analysis { measures, notes, section, network: vibrating, modes, blurred, place })
+}
+
+/// The section that the 2D measures use.
+pub fn section(nodule: &Shape, options: &Options, notes: &mut Vec<String>) -> Result<Shape> {
+    let section = nodule.largest_section();
+    let (count, in_slice) = (section.cells.count(), nodule.cells.slice(nodule.largest_slice()).count());
+    if in_slice == 0 {
+        return Err(Error::Unmeasurable("there is no shape: the mask is blank".into()));
+    } else if in_slice < SMALLEST_SECTION {
+        let why = format!("the shape is too small: its largest section is under {SMALLEST_SECTION} pixels");
+        return Err(Error::Unmeasurable(why));
+    } else if count < in_slice {
+        notes.push("The largest section is in several parts; the 2D measures use the largest.".into());
+    }
+    let section = filled(section, options);
+    if section.cells.count() > count {
+        notes.push("Holes in the section were filled.".into());
+    }
+    Ok(section)
+}
+
+fn filled(shape: Shape, options: &Options) -> Shape {
+    if options.native || options.keep_holes { shape } else { shape.with_cells(fill_holes(&shape.cells)) }
+}
+
+/// The grids for the modes and for the blur.
+fn grids(nodule: &Shape, section: &Shape, flat: &Standard, options: &Options) -> Result<(Resampled, Resampled)> {
+    if options.native {
+        let (shape, limit, cells) =
+            if options.three_d { (nodule, MOST_NATIVE_VOXELS, "voxels") } else { (section, MOST_NATIVE_PIXELS, "pixels") };
+        let count = shape.cells.count();
+        let excess = if count > limit {
+            format!("{count} {cells} is over the limit of {limit}")
+        } else if shape.cells.cells.len() > MOST_NATIVE_BOX {
+            format!("the box round it is over the limit of {MOST_NATIVE_BOX} {cells}")
+        } else {
+            return Ok((Resampled::unchanged(shape.cells.clone()), Resampled::unchanged(shape.cells.clone())));
+        };
+        return Err(Error::TooLarge(format!("the shape is too large to measure natively: {excess}")));
+    }
+    let solid = options.three_d.then(|| Standard::new(&filled(nodule.clone(), options), Body::Solid));
+    let standard = solid.as_ref().unwrap_or(flat);
+    Ok((standard.for_modes(), standard.for_overlap()))
+}
