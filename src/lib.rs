@@ -9,6 +9,8 @@ pub mod stats;
 
 pub mod grid;
 
+pub mod formats;
+
 pub mod outline;
 
 pub mod geometry;
@@ -26,5 +28,8 @@ pub mod simulate;
 pub mod classify;
 
 pub mod margin;
+pub mod standard;
+
+pub mod pipeline;
 
 pub use error::{Error, Result};

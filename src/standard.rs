@@ -20,7 +20,8 @@ pub struct Standard {
 
 impl Standard {
     pub fn new(shape: &Shape, body: Body) -> Self {
-        let sizes = if body == Body::Slab { [MODES_AREA, OVERLAP_AREA] } else { [MODES_VOLUME, OVERLAP_VOLUME] };
+        let sizes =
+            if body == Body::Slab { [MODES_AREA, OVERLAP_AREA] } else { [MODES_VOLUME, OVERLAP_VOLUME] };
         Self { resampler: Resampler::new(shape, body.dimensions(), sizes[1]), sizes }
     }
 

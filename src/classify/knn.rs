@@ -6,7 +6,10 @@
 /// let neighbours = [(0.1, 'a'), (0.2, 'b'), (0.3, 'b'), (0.4, 'a'), (9.0, 'b')];
 /// assert_eq!([3, 4].map(|k| lobula::classify::vote(neighbours, k)), [Some('b'), Some('a')]);
 /// ```
-pub fn vote<Label: Copy + PartialEq>(by_distance: impl IntoIterator<Item = (f64, Label)>, k: usize) -> Option<Label> {
+pub fn vote<Label: Copy + PartialEq>(
+    by_distance: impl IntoIterator<Item = (f64, Label)>,
+    k: usize,
+) -> Option<Label> {
     let mut neighbours: Vec<_> = by_distance.into_iter().collect();
     neighbours.sort_by(|a, b| a.0.total_cmp(&b.0));
     neighbours.truncate(k);

@@ -17,8 +17,9 @@ pub struct Published(pub Vec<(f64, Class)>);
 impl Published {
     /// `examples/fit_classes.rs` makes the file.
     pub fn built_in() -> &'static Self {
-        static MODEL: LazyLock<Published> =
-            LazyLock::new(|| serde_json::from_str(include_str!("../../models/published.json")).expect("a built-in model"));
+        static MODEL: LazyLock<Published> = LazyLock::new(|| {
+            serde_json::from_str(include_str!("../../models/published.json")).expect("a built-in model")
+        });
         &MODEL
     }
 

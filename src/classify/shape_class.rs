@@ -51,8 +51,9 @@ pub struct ShapeClassifier {
 impl ShapeClassifier {
     /// `examples/fit_classes.rs` makes the file.
     pub fn built_in() -> &'static Self {
-        static MODEL: LazyLock<ShapeClassifier> =
-            LazyLock::new(|| serde_json::from_str(include_str!("../../models/shape_class.json")).expect("a built-in model"));
+        static MODEL: LazyLock<ShapeClassifier> = LazyLock::new(|| {
+            serde_json::from_str(include_str!("../../models/shape_class.json")).expect("a built-in model")
+        });
         &MODEL
     }
 
@@ -61,10 +62,13 @@ impl ShapeClassifier {
             shapes.iter().map(|shape| (quadratic(&shape.spectrum), f64::from(shape.irregular))).unzip();
         let irregular = Glm::fit(&rows, &outcomes, RIDGE);
         // Between the two aspects the label is a share, which teaches the model to call it close.
-        let elongated = |aspect: f64| ((aspect - CLOSE_CALL[0]) / (CLOSE_CALL[1] - CLOSE_CALL[0])).clamp(0.0, 1.0);
+        let elongated =
+            |aspect: f64| ((aspect - CLOSE_CALL[0]) / (CLOSE_CALL[1] - CLOSE_CALL[0])).clamp(0.0, 1.0);
         let smooth = shapes.iter().filter(|shape| !shape.irregular);
-        let (rows, outcomes): (Vec<_>, Vec<_>) = smooth.map(|shape| (logs(&shape.spectrum).to_vec(), elongated(shape.aspect))).unzip();
-        let mut model = Self { irregular, elliptical: Glm::fit(&rows, &outcomes, 10.0 * RIDGE), examples: Vec::new() };
+        let (rows, outcomes): (Vec<_>, Vec<_>) =
+            smooth.map(|shape| (logs(&shape.spectrum).to_vec(), elongated(shape.aspect))).unzip();
+        let mut model =
+            Self { irregular, elliptical: Glm::fit(&rows, &outcomes, 10.0 * RIDGE), examples: Vec::new() };
         let example = |shape: &TrainingShape| {
             let class = class_of(shape.irregular, elongated(shape.aspect) > 0.5);
             let Place { elongation, irregularity, .. } = model.judge(&shape.spectrum).0;

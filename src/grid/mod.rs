@@ -1,5 +1,6 @@
 //! Cells on a regular grid, and where they lie in the patient.
 
+pub mod align;
 mod mask;
 mod pieces;
 mod placement;

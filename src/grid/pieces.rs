@@ -22,18 +22,31 @@ struct Run {
 impl<T> Piece<T> {
     /// The piece in the smallest box that holds it, and that box's corner.
     pub fn cropped(&self) -> (Index, Raster<bool>) {
+        Self::united(&[self])
+    }
+
+    /// Like [`cropped`](Self::cropped), for one or more pieces together.
+    pub fn united(pieces: &[&Self]) -> (Index, Raster<bool>) {
         let (mut low, mut high) = ([usize::MAX; 3], [0; 3]);
-        for Run { x, y, z } in &self.runs {
+        for Run { x, y, z } in pieces.iter().flat_map(|piece| &piece.runs) {
             low = [low[0].min(x.start), low[1].min(*y), low[2].min(*z)];
             high = [high[0].max(x.end), high[1].max(y + 1), high[2].max(z + 1)];
         }
         let mut cells = Raster::filled([0, 1, 2].map(|axis| high[axis] - low[axis]), false);
-        self.paint(&mut cells, low);
+        pieces.iter().for_each(|piece| piece.paint(&mut cells, low));
         (low, cells)
     }
 
     pub fn contains(&self, [x, y, z]: Index) -> bool {
         self.runs.iter().any(|run| run.y == y && run.z == z && run.x.contains(&x))
+    }
+
+    /// From a cell to the nearest cell of the piece.
+    pub fn distance_squared(&self, [x, y, z]: Index) -> u64 {
+        let gaps = |run: &Run| {
+            [x.abs_diff(x.clamp(run.x.start, run.x.end - 1)), y.abs_diff(run.y), z.abs_diff(run.z)]
+        };
+        self.runs.iter().map(|run| gaps(run).iter().map(|&gap| (gap as u64).pow(2)).sum()).min().unwrap_or(0)
     }
 
     fn paint(&self, onto: &mut Raster<bool>, corner: Index) {

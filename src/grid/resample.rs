@@ -23,14 +23,20 @@ impl Resampled {
     /// A picture from the shape's own grid at this grid's scale, by linear interpolation.
     pub fn rescale(&self, picture: &Raster<f32>) -> Raster<f64> {
         let step = [0, 1].map(|axis| self.steps.row(axis).norm());
-        let [width, height] = [0, 1].map(|axis| ((picture.size[axis] as f64 / step[axis]).round() as usize).clamp(1, 1024));
+        let [width, height] =
+            [0, 1].map(|axis| ((picture.size[axis] as f64 / step[axis]).round() as usize).clamp(1, 1024));
         let weights = |axis: usize, index: usize, count: usize| {
             let last = picture.size[axis] - 1;
             let at = ((index as f64 + 0.5) * (last + 1) as f64 / count as f64 - 0.5).clamp(0.0, last as f64);
             [(at as usize, 1.0 - at.fract()), (last.min(at as usize + 1), at.fract())]
         };
         Raster::from_fn([width, height, 1], |[x, y, _]| {
-            let row = |y| weights(0, x, width).iter().map(|&(x, share)| share * f64::from(picture[[x, y, 0]])).sum::<f64>();
+            let row = |y| {
+                weights(0, x, width)
+                    .iter()
+                    .map(|&(x, share)| share * f64::from(picture[[x, y, 0]]))
+                    .sum::<f64>()
+            };
             weights(1, y, height).iter().map(|&(y, share)| share * row(y)).sum()
         })
     }

@@ -30,7 +30,8 @@ struct Slice {
 impl Modes {
     pub fn characters(&self) -> Vec<Character> {
         let vector = |xyz: [f32; 3]| Vector3::from(xyz).cast::<f64>();
-        let centre = self.atoms.iter().map(|&atom| vector(atom)).sum::<Vector3<f64>>() / self.atoms.len() as f64;
+        let centre =
+            self.atoms.iter().map(|&atom| vector(atom)).sum::<Vector3<f64>>() / self.atoms.len() as f64;
         let offsets: Vec<_> = self.atoms.iter().map(|&atom| (vector(atom) - centre, 1.0)).collect();
         let axes = principal_axes(&offsets);
         let [along, through] = [0, 2].map(|axis| axes.column(axis).into_owned());
@@ -70,7 +71,8 @@ fn slices(offsets: impl Iterator<Item = Vector3<f64>>, along: Vector3<f64>) -> V
         atoms.iter_mut().for_each(|(_, at)| *at -= centre);
         let moment = |at: &Vector3<f64>| Matrix3::identity() * at.norm_squared() - at * at.transpose();
         // The trace added keeps a slice of one pseudoatom invertible.
-        let inertia = atoms.iter().map(|(_, at)| moment(at)).sum::<Matrix3<f64>>() + Matrix3::identity() * 1e-4;
+        let inertia =
+            atoms.iter().map(|(_, at)| moment(at)).sum::<Matrix3<f64>>() + Matrix3::identity() * 1e-4;
         Slice { atoms, inertia }
     };
     by_distance.into_values().map(slice).collect()

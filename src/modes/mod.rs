@@ -87,11 +87,19 @@ impl Network {
         self.solve(cells, &[if in_plane { IN_PLANE } else { OUT_OF_PLANE }], count, 2e-3)
     }
 
-    fn solve(&self, cells: &Raster<bool>, families: &[&'static [Field]], count: usize, tolerance: f64) -> Result<Modes> {
-        let kernels: Vec<_> = families.iter().map(|fields| Kernel::new(fields, self.cutoff, cells.size)).collect();
+    fn solve(
+        &self,
+        cells: &Raster<bool>,
+        families: &[&'static [Field]],
+        count: usize,
+        tolerance: f64,
+    ) -> Result<Modes> {
+        let kernels: Vec<_> =
+            families.iter().map(|fields| Kernel::new(fields, self.cutoff, cells.size)).collect();
         let most_products = MOST_WORK / (cells.count() * kernels[0].offsets().count()).max(500_000) as u64;
         let layout = Rc::new(Layout::new(cells, kernels[0].reach));
-        let sectors: Vec<_> = kernels.into_iter().map(|kernel| Sector::new(cells, layout.clone(), kernel)).collect();
+        let sectors: Vec<_> =
+            kernels.into_iter().map(|kernel| Sector::new(cells, layout.clone(), kernel)).collect();
         let parameters = Parameters { count, tolerance, most_products: most_products as usize };
         let solution = lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure))?;
         let atoms = layout.cells().flat_map(|([x, y, z], ..)| {
@@ -128,10 +136,7 @@ impl Network {
                 self.cutoff
             ),
             Failure::TooFew(count) => {
-                format!(
-                    "the shape is too small: it has only {} modes",
-                    count + FIRST_MODE - 1
-                )
+                format!("the shape is too small: it has only {} modes", count + FIRST_MODE - 1)
             }
             Failure::NotConverged => "the modes did not converge: the shape is too long and thin".into(),
         })
@@ -160,7 +165,8 @@ impl Modes {
     /// How far each pseudoatom wanders when all the window's modes share the same heat: Σ |v|² / λ.
     pub fn fluctuations(&self, window: [usize; 2]) -> Vec<f32> {
         let square = |mode: &Mode, atom: usize| mode.motion[atom].iter().map(|d| d * d).sum::<f32>();
-        let total = |atom| self.window(window).iter().map(|mode| square(mode, atom) / mode.eigenvalue as f32).sum();
+        let total =
+            |atom| self.window(window).iter().map(|mode| square(mode, atom) / mode.eigenvalue as f32).sum();
         (0..self.atoms.len()).map(total).collect()
     }
 

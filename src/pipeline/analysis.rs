@@ -41,7 +41,9 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
     let modes = network.modes(&vibrating.cells, last)?;
 
     // The classifiers know only the paper's network, so other settings need a solve of their own.
-    let apart = (network != Network::PAPER).then(|| Network::PAPER.modes(&flat.for_modes().cells, last)).transpose()?;
+    let apart = (network != Network::PAPER)
+        .then(|| Network::PAPER.modes(&flat.for_modes().cells, last))
+        .transpose()?;
     let spectrum = flat.spectrum(apart.as_ref().or((!options.native).then_some(&modes)))?;
     let (place, class_probabilities) = ShapeClassifier::built_in().judge(&spectrum);
     let paper_modes = apart.as_ref().unwrap_or(&modes);
@@ -98,17 +100,28 @@ fn filled(shape: Shape, options: &Options) -> Shape {
 }
 
 /// The grids for the modes and for the blur.
-fn grids(nodule: &Shape, section: &Shape, flat: &Standard, options: &Options) -> Result<(Resampled, Resampled)> {
+fn grids(
+    nodule: &Shape,
+    section: &Shape,
+    flat: &Standard,
+    options: &Options,
+) -> Result<(Resampled, Resampled)> {
     if options.native {
-        let (shape, limit, cells) =
-            if options.three_d { (nodule, MOST_NATIVE_VOXELS, "voxels") } else { (section, MOST_NATIVE_PIXELS, "pixels") };
+        let (shape, limit, cells) = if options.three_d {
+            (nodule, MOST_NATIVE_VOXELS, "voxels")
+        } else {
+            (section, MOST_NATIVE_PIXELS, "pixels")
+        };
         let count = shape.cells.count();
         let excess = if count > limit {
             format!("{count} {cells} is over the limit of {limit}")
         } else if shape.cells.cells.len() > MOST_NATIVE_BOX {
             format!("the box round it is over the limit of {MOST_NATIVE_BOX} {cells}")
         } else {
-            return Ok((Resampled::unchanged(shape.cells.clone()), Resampled::unchanged(shape.cells.clone())));
+            return Ok((
+                Resampled::unchanged(shape.cells.clone()),
+                Resampled::unchanged(shape.cells.clone()),
+            ));
         };
         return Err(Error::TooLarge(format!("the shape is too large to measure natively: {excess}")));
     }

@@ -1,0 +1,174 @@
+//! Packed numbers to [`Voxels`], for every format that stores a plain array.
+
+use std::io::{ErrorKind, Read};
+
+use super::job::{Job, Stream};
+use super::{Opened, limits};
+use crate::Result;
+use crate::grid::{Grid, Volume, Voxels};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sample {
+    U8,
+    I8,
+    U16,
+    I16,
+    U32,
+    I32,
+    U64,
+    I64,
+    F32,
+    F64,
+}
+
+impl Sample {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::U64 | Self::I64 | Self::F64 => 8,
+        }
+    }
+}
+
+/// Voxels that start narrow, and widen only when a value needs it: masks are often saved as floats.
+pub(super) struct Store {
+    pub voxels: Voxels,
+    total: usize,
+}
+
+impl Store {
+    pub fn new(sample: Sample, total: usize) -> Result<Self> {
+        let voxels = match sample {
+            Sample::I16 => Voxels::I16(limits::room(total)?),
+            Sample::U16 => Voxels::U16(limits::room(total)?),
+            _ => Voxels::U8(limits::room(total)?),
+        };
+        Ok(Self { voxels, total })
+    }
+
+    pub fn push_bytes(&mut self, bytes: &[u8], sample: Sample, big_endian: bool) -> Result<()> {
+        macro_rules! numbers {
+            ($type:ty) => {
+                bytes.as_chunks().0.iter().map(|&packed| {
+                    if big_endian { <$type>::from_be_bytes(packed) } else { <$type>::from_le_bytes(packed) }
+                })
+            };
+        }
+        macro_rules! floats {
+            ($type:ty) => {
+                numbers!($type).map(|value| value as f32).collect()
+            };
+        }
+        match (&mut self.voxels, sample) {
+            (Voxels::U8(cells), Sample::U8) => cells.extend_from_slice(bytes),
+            (Voxels::I16(cells), Sample::I16) => cells.extend(numbers!(i16)),
+            (Voxels::U16(cells), Sample::U16) => cells.extend(numbers!(u16)),
+            _ => {
+                let values: Vec<f32> = match sample {
+                    Sample::U8 => floats!(u8),
+                    Sample::I8 => floats!(i8),
+                    Sample::U16 => floats!(u16),
+                    Sample::I16 => floats!(i16),
+                    Sample::U32 => floats!(u32),
+                    Sample::I32 => floats!(i32),
+                    Sample::U64 => floats!(u64),
+                    Sample::I64 => floats!(i64),
+                    Sample::F32 => numbers!(f32).collect(),
+                    Sample::F64 => floats!(f64),
+                };
+                self.push(&values)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn push(&mut self, values: &[f32]) -> Result<()> {
+        let within = |low: f32, high: f32| {
+            // Adding 1.5 × 2²³ rounds to a whole number, in a way that vectorises.
+            let whole = |value: f32| (value + 12_582_912.0) - 12_582_912.0 == value;
+            values.iter().fold(true, |all, &value| all & (value >= low) & (value <= high) & whole(value))
+        };
+        match &mut self.voxels {
+            Voxels::F32(cells) => cells.extend_from_slice(values),
+            Voxels::U8(cells) if within(0.0, 255.0) => cells.extend(values.iter().map(|&v| v as u8)),
+            Voxels::U16(cells) if within(0.0, 65_535.0) => cells.extend(values.iter().map(|&v| v as u16)),
+            Voxels::I16(cells) if within(-32_768.0, 32_767.0) => {
+                cells.extend(values.iter().map(|&v| v as i16))
+            }
+            narrow => {
+                *narrow = match narrow {
+                    Voxels::U8(cells) if within(-32_768.0, 32_767.0) => {
+                        Voxels::I16(widened(cells, self.total)?)
+                    }
+                    _ => Voxels::F32(crate::each_type!(narrow, cells => widened(cells, self.total)?)),
+                };
+                self.push(values)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn widened<T: Copy, U: From<T>>(cells: &[T], total: usize) -> Result<Vec<U>> {
+    let mut wide = limits::room(total)?;
+    wide.extend(cells.iter().map(|&cell| U::from(cell)));
+    Ok(wide)
+}
+
+/// How a header says that its voxels are stored.
+pub(super) struct Array {
+    pub grid: Grid,
+    /// The number of volumes.
+    pub layers: u64,
+    pub sample: Sample,
+    pub big_endian: bool,
+}
+
+impl Array {
+    pub fn cells(&self) -> Result<usize> {
+        let layers = limits::at_most(self.layers.max(1), limits::SEGMENTS as u64, "volumes in one file")?;
+        let [width, height, depth] = self.grid.size.map(|side| side as u64);
+        Ok(limits::size([width, height, depth * layers as u64])?.iter().product())
+    }
+
+    pub fn bytes(&self) -> Result<u64> {
+        Ok(self.cells()? as u64 * self.sample.bytes() as u64)
+    }
+
+    /// Reads volumes that follow one another.
+    pub fn read(&self, mut stream: Stream, job: &mut Job) -> Result<Opened> {
+        const BLOCK: usize = 1 << 18;
+        if self.bytes()? > stream.most {
+            return Err(std::io::Error::from(ErrorKind::UnexpectedEof).into());
+        }
+        let (total, each) = (self.cells()?, self.grid.size.iter().product::<usize>());
+        let mut block = vec![0; each.min(BLOCK) * self.sample.bytes()];
+        let mut layers = Vec::new();
+        for before in (0..total).step_by(each) {
+            let mut store = Store::new(self.sample, each)?;
+            for start in (0..each).step_by(BLOCK) {
+                job.advance(before + start, total)?;
+                let block = &mut block[..(each - start).min(BLOCK) * self.sample.bytes()];
+                stream.reader.read_exact(block)?;
+                store.push_bytes(block, self.sample, self.big_endian)?;
+            }
+            layers.push(store.voxels);
+        }
+        // An inflater checks its sum only when asked for more.
+        stream.skip(1)?;
+        Ok(self.opened(layers))
+    }
+
+    pub fn opened(&self, mut layers: Vec<Voxels>) -> Opened {
+        let first = Volume::new(self.grid.clone(), layers.remove(0));
+        let notes = Vec::from_iter((!layers.is_empty()).then(|| {
+            format!(
+                "The file holds {} volumes: each counts as a mask, but only the first as a scan.",
+                self.layers
+            )
+        }));
+        Opened { layers, notes, ..first.into() }
+    }
+}

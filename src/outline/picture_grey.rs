@@ -1,0 +1,233 @@
+//! A grey picture, such as a CT screenshot: the piece above a threshold, under the click or nearest the centre.
+
+use super::labels::{Found, Gathered, Picking, bounded_pieces};
+use crate::formats::Opened;
+use crate::grid::{Index, Raster, Volume, align};
+use crate::{Error, Result, each_type};
+
+const AIR: f32 = -1000.0;
+/// Percentiles of a large box come from about this many of its pixels.
+const SAMPLES: usize = 1 << 16;
+
+/// A box's corner and size.
+type Region = (Index, Index);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grey {
+    /// In the picture's own values, as `range` is.
+    pub threshold: f64,
+    pub range: [f64; 2],
+    /// The nodule is darker than its surroundings, and lies below the threshold.
+    pub dark: bool,
+    /// The picture round the nodule, with the nodule bright and air at zero.
+    pub crop: Raster<f32>,
+    pub corner: Index,
+}
+
+pub(super) fn nodule(opened: &Opened, whole: Region, picking: &Picking) -> Result<Found> {
+    let volume = &opened.volume;
+    let [low, high] = range(volume, whole);
+    if low >= high {
+        return Err(Error::Unmeasurable("the picture is blank: every pixel is the same".into()));
+    }
+    let middle = [0, 1].map(|axis| whole.0[axis] + whole.1[axis] / 2);
+    let [x, y] = picking.click.unwrap_or(middle);
+    let seed = [
+        x.clamp(whole.0[0], whole.0[0] + whole.1[0] - 1),
+        y.clamp(whole.0[1], whole.0[1] + whole.1[1] - 1),
+        0,
+    ];
+    let hounsfield = is_hounsfield([low, high]);
+    let mut view = View { volume, whole, zero: if hounsfield { AIR } else { low.min(0.0) }, sign: 1.0 };
+    if !hounsfield && opened.picture.is_some() && view.is_dark_on_light(picking.click.map(|_| seed)) {
+        (view.zero, view.sign) = (high, -1.0);
+    }
+    let (threshold, (corner, cells), around) = match picking.threshold {
+        Some(given) => {
+            let threshold = view.brighten(given as f32);
+            let piece = view.piece(seed, threshold)?;
+            let around = view.surroundings(&piece);
+            (threshold, piece, around)
+        }
+        None => view.settle(seed, picking.click.is_some())?,
+    };
+    let all = Picking::default();
+    let mut gathered = Gathered::new(&volume.grid, &all);
+    gathered.add_shape(corner, &cells)?;
+    let threshold = picking.threshold.unwrap_or(f64::from(view.sign * threshold + view.zero));
+    let place = if picking.click.is_some() { "at the click" } else { "nearest the centre" };
+    gathered.notes.push(format!("A grey picture: cut at {threshold:.1}, and the piece {place} taken."));
+    let spans = |axis: usize| 4 * cells.size[axis] > 3 * whole.1[axis] && whole.1[axis] >= 200;
+    if spans(0) || view.touches_edge((corner, cells.size), whole, true) {
+        gathered.notes.push(
+            "The outline runs across the picture or to its edge, so it may be more than the nodule.".into(),
+        );
+    }
+    let (range, dark) = ([low.into(), high.into()], view.sign < 0.0);
+    let grey = Grey { threshold, range, dark, crop: view.crop(around), corner: around.0 };
+    Ok(Found { grey: Some(grey), ..gathered.finish()? })
+}
+
+/// The least and greatest finite values in a box of the first slice.
+pub(super) fn range(volume: &Volume, (corner, size): Region) -> [f32; 2] {
+    fn ends<T: Copy + Into<f32>>(row: &[T], start: [f32; 2]) -> [f32; 2] {
+        let values = row.iter().map(|&cell| cell.into()).filter(|value| value.is_finite());
+        values.fold(start, |[low, high], v| [if v < low { v } else { low }, if v > high { v } else { high }])
+    }
+    let starts = (corner[1]..corner[1] + size[1]).map(|y| y * volume.grid.size[0] + corner[0]);
+    let stored = starts.fold(
+        [f32::MAX, f32::MIN],
+        |so_far, start| each_type!(&volume.voxels, cells => ends(&cells[start..start + size[0]], so_far)),
+    );
+    let [a, b] = stored.map(|end| (volume.slope * f64::from(end) + volume.intercept) as f32);
+    if volume.slope < 0.0 { [b, a] } else { [a, b] }
+}
+
+pub(super) fn is_hounsfield([low, high]: [f32; 2]) -> bool {
+    (-4000.0..-400.0).contains(&low) && high < 35_000.0
+}
+
+/// The picture with the nodule bright and air at zero.
+struct View<'a> {
+    volume: &'a Volume,
+    whole: Region,
+    zero: f32,
+    sign: f32,
+}
+
+impl View<'_> {
+    fn brighten(&self, value: f32) -> f32 {
+        self.sign * (value - self.zero)
+    }
+
+    /// The padding outside a scanner's field of view counts as air, and so does NaN.
+    fn at(&self, index: Index) -> f32 {
+        let value = self.brighten(self.volume.value(index));
+        if value > -100.0 && value.is_finite() { value } else { 0.0 }
+    }
+
+    fn crop(&self, (corner, size): Region) -> Raster<f32> {
+        Raster::from_fn(size, |[x, y, _]| self.at([corner[0] + x, corner[1] + y, 0]))
+    }
+
+    fn grown(&self, (corner, size): Region, margin: usize) -> Region {
+        let (start, extent) = self.whole;
+        let low = [0, 1, 2].map(|i| corner[i].saturating_sub(margin).max(start[i]));
+        (low, [0, 1, 2].map(|i| (corner[i] + size[i] + margin).min(start[i] + extent[i]) - low[i]))
+    }
+
+    /// A margin that leaves a round nodule about a third of the crop.
+    fn surroundings(&self, (corner, cells): &(Index, Raster<bool>)) -> Region {
+        self.grown((*corner, cells.size), (cells.count().isqrt() / 4).max(3))
+    }
+
+    fn percentiles<const N: usize>(&self, (corner, size): Region, shares: [f32; N]) -> [f32; N] {
+        let step = (size[0] * size[1] / SAMPLES).isqrt() + 1;
+        let places = align::within(([0; 3], size.map(|side| side.div_ceil(step))));
+        let mut values: Vec<_> =
+            places.map(|[x, y, _]| self.at([corner[0] + step * x, corner[1] + step * y, 0])).collect();
+        shares.map(|share| {
+            let rank = share * (values.len() - 1) as f32;
+            let (_, &mut below, above) = values.select_nth_unstable_by(rank as usize, f32::total_cmp);
+            below + rank.fract() * (above.iter().copied().reduce(f32::min).unwrap_or(below) - below)
+        })
+    }
+
+    /// Θ: midway between the 10th and 90th percentiles.
+    fn theta(&self, region: Region) -> f32 {
+        self.percentiles(region, [0.1, 0.9]).iter().sum::<f32>() / 2.0
+    }
+
+    /// Ink on paper, or an inverted film: nearly all the border is light, and the click is not.
+    fn is_dark_on_light(&self, click: Option<Index>) -> bool {
+        let middle = self.percentiles(self.whole, [0.002, 0.998]).iter().sum::<f32>() / 2.0;
+        let ([x, y, _], [width, height, _]) = self.whole;
+        let sides = [
+            ([x, y, 0], [width, 1, 1]),
+            ([x, y + height - 1, 0], [width, 1, 1]),
+            ([x, y, 0], [1, height, 1]),
+            ([x + width - 1, y, 0], [1, height, 1]),
+        ];
+        let light =
+            sides.into_iter().flat_map(align::within).filter(|&index| self.at(index) > middle).count();
+        10 * light > 9 * 2 * (width + height) && click.is_none_or(|index| self.at(index) < middle)
+    }
+
+    /// Whether a box reaches a side of `window` that is, or is not, also the picture's.
+    fn touches_edge(&self, (corner, size): Region, window: Region, of_picture: bool) -> bool {
+        let end = |(corner, size): Region, axis: usize| corner[axis] + size[axis];
+        (0..2).any(|i| {
+            (corner[i] == window.0[i] && (window.0[i] == self.whole.0[i]) == of_picture)
+                || (end((corner, size), i) == end(window, i)
+                    && (end(window, i) == end(self.whole, i)) == of_picture)
+        })
+    }
+
+    /// The piece nearest the seed, in a window that grows until it holds all of it.
+    fn piece(&self, seed: Index, threshold: f32) -> Result<(Index, Raster<bool>)> {
+        let mut reach = 48;
+        loop {
+            let window @ (start, size) = self.grown((seed, [1; 3]), reach);
+            let above =
+                Raster::from_fn(size, |[x, y, _]| self.at([start[0] + x, start[1] + y, 0]) > threshold);
+            let mut found = bounded_pieces(size, &above.cells)?;
+            // Noise makes specks everywhere, so they count only when there is nothing else.
+            found.truncate(
+                found.partition_point(|piece| piece.count >= 9).max(usize::from(window == self.whole)),
+            );
+            let from = [seed[0] - start[0], seed[1] - start[1], 0];
+            if let Some(nearest) = found.iter().min_by_key(|piece| piece.distance_squared(from)) {
+                let (low, cells) = nearest.cropped();
+                let corner = [start[0] + low[0], start[1] + low[1], 0];
+                if !self.touches_edge((corner, cells.size), window, false) {
+                    return Ok((corner, cells));
+                }
+            } else if window == self.whole {
+                return Err(Error::Unmeasurable("nothing in the picture passes the threshold".into()));
+            }
+            reach *= 3;
+        }
+    }
+
+    /// Θ needs a crop round the nodule, and the crop needs an outline, so the two are refined in turn.
+    fn settle(&self, seed: Index, clicked: bool) -> Result<(f32, (Index, Raster<bool>), Region)> {
+        let [floor, tenth, ninetieth, top] = self.percentiles(self.whole, [0.002, 0.1, 0.9, 0.998]);
+        let mut threshold = (tenth + ninetieth) / 2.0;
+        let area = self.whole.1[0] * self.whole.1[1];
+        // A picture that the nodule fills a tenth of is a crop already.
+        if let Ok(piece) = self.piece(seed, threshold)
+            && 10 * piece.1.count() >= area
+            && 3.0 * (ninetieth - tenth) > top - floor
+            && (!clicked || !self.touches_edge((piece.0, piece.1.size), self.whole, true) && area < 200 * 200)
+        {
+            return Ok((threshold, piece, self.whole));
+        }
+        // The first guess lies between the nodule and the nearest surroundings that stand apart from it.
+        let mut reach = 12;
+        loop {
+            let window = self.grown((seed, [1; 3]), reach);
+            let [around, brightest] = self.percentiles(window, [0.1, 1.0]);
+            let [here] = self.percentiles(self.grown((seed, [1; 3]), 2), [0.75]);
+            let level = if clicked && 4.0 * (here - around) > brightest - around { here } else { brightest };
+            threshold = (around + level) / 2.0;
+            if 5.0 * (level - around) > top - floor && level > around || window == self.whole {
+                break;
+            }
+            reach *= 2;
+        }
+        let mut piece = self.piece(seed, threshold)?;
+        let mut around = self.surroundings(&piece);
+        for _ in 0..2 {
+            let refined = self.theta(around);
+            // A thin outline fills too little of its crop for the percentiles.
+            let fills = 10 * piece.1.count() >= around.1[0] * around.1[1];
+            let Some(next) = self.piece(seed, refined).ok().filter(|_| fills) else { break };
+            let was = around;
+            (threshold, around, piece) = (refined, self.surroundings(&next), next);
+            if around == was {
+                break;
+            }
+        }
+        Ok((threshold, piece, around))
+    }
+}

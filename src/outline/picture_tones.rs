@@ -1,0 +1,59 @@
+//! Drawings whose edges are smoothed or whose flat colours JPEG has rippled.
+
+use super::picture_flat::border;
+use crate::grid::{Index, Raster};
+
+/// The most that a tone may stray on average, as a share of the contrast. CT noise is well above it.
+const RIPPLE: f32 = 0.03;
+/// Statistics of a large picture come from about this many of its pixels.
+const SAMPLES: usize = 1 << 18;
+
+/// The pixels that are nearer to the ink than to the paper, or `None` if the picture has more tones than those.
+pub(super) fn split<T: Copy, const N: usize>(
+    size: Index,
+    cells: &[T],
+    channels: impl Fn(T) -> [f32; N],
+) -> Option<Raster<bool>> {
+    let [width, height, _] = size;
+    let paper: [f32; N] = std::array::from_fn(|i| median(border(size, cells).map(|cell| channels(cell)[i])));
+    let squared = |cell: T| channels(cell).iter().zip(paper).map(|(a, b)| (a - b) * (a - b)).sum::<f32>();
+    // An odd stride that is no factor of the width does not follow a column.
+    let stride =
+        (cells.len() / SAMPLES + 1..).find(|&step| step == 1 || (step % 2 == 1 && width % step != 0))?;
+    let sampled = || (0..cells.len()).step_by(stride);
+    let farthest = sampled().map(|at| squared(cells[at])).fold(0.0, f32::max);
+    let inked = |at: usize| 4.0 * squared(cells[at]) > farthest;
+    // Away from the edge, where every neighbour is on the same side.
+    let settled = |at: usize| {
+        let (x, y) = (at % width, at / width);
+        let around = [
+            (x > 1, at.wrapping_sub(2)),
+            (x + 2 < width, at + 2),
+            (y > 1, at.wrapping_sub(2 * width)),
+            (y + 2 < height, at + 2 * width),
+        ];
+        around.iter().all(|&(exists, other)| !exists || inked(other) == inked(at))
+    };
+    let (mut inside, mut paper_error, mut paper_count) = (Vec::new(), 0.0, 0.0_f32);
+    for at in sampled() {
+        let distance = squared(cells[at]).sqrt();
+        if inked(at) {
+            inside.extend(settled(at).then_some(distance));
+        } else if distance == 0.0 || settled(at) {
+            (paper_error, paper_count) = (paper_error + distance, paper_count + 1.0);
+        }
+    }
+    // A pen line has no inside, and is as dark as its darkest pixel.
+    let contrast = if inside.is_empty() { farthest.sqrt() } else { median(inside.iter().copied()) };
+    let ink_error = inside.iter().map(|distance| (distance - contrast).abs()).sum::<f32>();
+    let flat = |error: f32, count: f32| error <= RIPPLE * contrast * count;
+    let half = contrast * contrast / 4.0;
+    (contrast > 0.0 && flat(paper_error, paper_count) && flat(ink_error, inside.len() as f32))
+        .then(|| Raster { size, cells: cells.iter().map(|&cell| squared(cell) > half).collect() })
+}
+
+fn median(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    let middle = values.len() / 2;
+    *values.select_nth_unstable_by(middle, f32::total_cmp).1
+}
