@@ -32,4 +32,11 @@ pub mod standard;
 
 pub mod pipeline;
 
+pub mod work;
+
+pub mod gallery;
+
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;
+
 pub use error::{Error, Result};

@@ -50,6 +50,7 @@ pub struct Resampler {
     centroid: Vector3<f64>,
     /// Column `i` is one unit of length along principal axis `i`, in the shape's cell indices.
     principal: Matrix3<f64>,
+    turn: Matrix3<f64>,
     /// The occupied blocks' centres along those axes.
     points: Vec<Vector3<f64>>,
 }
@@ -71,7 +72,13 @@ impl Resampler {
         let turn = principal_axes(&offsets);
         let points = offsets.iter().map(|(offset, _)| turn.tr_mul(offset)).collect();
         let principal = shape.axes.try_inverse().unwrap_or_else(Matrix3::identity) * turn;
-        Self { smooth, dimensions, measure, centroid, principal, points }
+        Self { smooth, dimensions, measure, centroid, principal, turn, points }
+    }
+
+    /// Samples along the shape's own axes, so that it still faces the same way.
+    pub fn unturned(self) -> Self {
+        let points = self.points.iter().map(|point| self.turn * point).collect();
+        Self { principal: self.principal * self.turn.transpose(), turn: Matrix3::identity(), points, ..self }
     }
 
     /// The shape in about `cells` cells, in one piece and nowhere thinner than two.

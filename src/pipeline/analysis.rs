@@ -3,10 +3,11 @@
 use super::Options;
 use super::row::Measures;
 use crate::classify::{Place, Published, ShapeClassifier};
-use crate::grid::{Raster, Resampled, Shape, fill_holes};
+use crate::grid::{Raster, Resampled, Resampler, Shape, fill_holes, largest_piece};
 use crate::modes::{Body, LAST_MODE, Modes, Network, WINDOW};
 use crate::overlap::{Threshold, image_self_overlap};
-use crate::standard::Standard;
+use crate::simulate::{GRID_PIXELS, Noise, TRIAL_POINTS, stream};
+use crate::standard::{OVERLAP_AREA, Standard};
 use crate::{Error, Result, geometry};
 
 pub const SMALLEST_SECTION: usize = 4;
@@ -24,8 +25,10 @@ pub struct Analysis {
     /// The grid that vibrates, and its modes.
     pub network: Resampled,
     pub modes: Modes,
-    /// The grid that is blurred.
+    /// The grid for the self-overlap; the image that is blurred, which is that grid or a grey crop; and its Θ.
     pub blurred: Resampled,
+    pub image: Raster<f64>,
+    pub threshold: Threshold,
     pub place: Place,
 }
 
@@ -50,13 +53,12 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
     let slab_modes = if options.three_d { paper_modes } else { &modes };
     let projection = slab_modes.projection(options.window);
 
-    let self_overlap = match grey.filter(|_| options.blur_grey && !options.three_d) {
-        Some(crop) => {
-            let crop = if options.native { crop.map(f64::from) } else { blurred.rescale(crop) };
-            image_self_overlap(&crop, 2, Threshold::Percentiles, options.stages())
-        }
-        None => crate::overlap::self_overlap(&blurred.cells, network.body.dimensions(), options.stages()),
+    let (image, threshold) = match grey.filter(|_| options.blur_grey && !options.three_d) {
+        Some(crop) if options.native => (crop.map(f64::from), Threshold::Percentiles),
+        Some(crop) => (blurred.rescale(crop), Threshold::Percentiles),
+        None => (blurred.cells.map(f64::from), Threshold::Half),
     };
+    let self_overlap = image_self_overlap(&image, network.body.dimensions(), threshold, options.stages());
     let geometry = geometry::section_features(&section);
     let measures = Measures {
         unit: nodule.unit,
@@ -73,7 +75,7 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
         section: geometry,
         eigenvalues: modes.eigenvalues(),
     };
-    Ok(Analysis { measures, notes, section, network: vibrating, modes, blurred, place })
+    Ok(Analysis { measures, notes, section, network: vibrating, modes, blurred, image, threshold, place })
 }
 
 /// The section that the 2D measures use.
@@ -128,4 +130,15 @@ fn grids(
     let solid = options.three_d.then(|| Standard::new(&filled(nodule.clone(), options), Body::Solid));
     let standard = solid.as_ref().unwrap_or(flat);
     Ok((standard.for_modes(), standard.for_overlap()))
+}
+
+/// The nodule's section at the size of the paper's noise experiment, under `level` times that noise.
+pub fn with_noise(nodule: &Shape, level: f64, options: &Options) -> Result<Shape> {
+    let section = section(nodule, options, &mut Vec::new())?;
+    let standard = Resampler::new(&section, 2, OVERLAP_AREA).unturned().standard(OVERLAP_AREA);
+    let cells = standard.cells.pad([8, 8, 0], false);
+    let points = level * (TRIAL_POINTS * cells.cells.len()) as f64 / GRID_PIXELS as f64;
+    let noisy = Noise::new(&cells).copy(points as usize, &mut stream(1, 0));
+    let step = (section.axes * standard.steps).column(0).norm();
+    Ok(Shape { cells: largest_piece(&noisy), axes: nalgebra::Matrix3::identity() * step, unit: nodule.unit })
 }

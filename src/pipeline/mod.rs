@@ -1,10 +1,13 @@
 //! Options in, rows out. The page and the command are thin shells round this.
 
 mod analysis;
+mod nmd;
 mod options;
 mod row;
+pub mod table;
 
-pub use analysis::{Analysis, analyse, section};
+pub use analysis::{Analysis, analyse, section, with_noise};
+pub use nmd::nmd;
 pub use options::Options;
 pub use row::{Measures, Row};
 

@@ -9,6 +9,7 @@ use crate::grid::Unit;
 use crate::simulate::Class;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Row {
     pub input: String,
     /// Its place among the input's nodules, from 0, largest first.

@@ -1,0 +1,151 @@
+//! `lobula measure`
+
+use std::path::{Path, PathBuf};
+
+use lobula::formats::{Disk, Entry, Files};
+use lobula::grid::Unit;
+use lobula::pipeline::{self, Options, Row, table};
+use rayon::prelude::*;
+
+use super::output::{self, Format};
+use super::{Outcome, numbers, scan};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Print JSON or CSV, not a readable table
+    #[arg(long)]
+    format: Option<Format>,
+    /// Measure the cells as given: no resampling, and holes are kept
+    #[arg(long)]
+    native: bool,
+    /// Join pseudoatoms closer than this [default: 6, or 3 with --3d]
+    #[arg(long, value_name = "D")]
+    cutoff: Option<f64>,
+    /// Take the modes and self-overlap of the whole nodule, and add its morphology
+    #[arg(long = "3d")]
+    three_d: bool,
+    /// The scan to place the masks on
+    #[arg(long)]
+    image: Option<PathBuf>,
+    /// The modes that the projection averages over [default: 11,25]
+    #[arg(long, value_name = "FIRST,LAST", value_parser = numbers::<2>)]
+    window: Option<[usize; 2]>,
+    /// How often to blur
+    #[arg(long, default_value_t = Options::default().blurs)]
+    blurs: usize,
+    /// Compare with the image after one blur, not before any
+    #[arg(long)]
+    start_blurred: bool,
+    /// For a grey picture, blur the grey crop and threshold last
+    #[arg(long)]
+    blur_grey: bool,
+    /// Do not fill holes
+    #[arg(long)]
+    keep_holes: bool,
+    /// Measure each label whole, not piece by piece
+    #[arg(long)]
+    whole_labels: bool,
+    /// Where the nodule is in a picture
+    #[arg(long, value_name = "X,Y", value_parser = numbers::<2>)]
+    click: Option<[usize; 2]>,
+    /// Where to cut a grey picture, in its own values
+    #[arg(long, allow_negative_numbers = true)]
+    threshold: Option<f64>,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let Arguments {
+        native,
+        cutoff,
+        three_d,
+        blurs,
+        start_blurred,
+        blur_grey,
+        keep_holes,
+        whole_labels,
+        click,
+        threshold,
+        ..
+    } = *arguments;
+    let window = arguments.window.unwrap_or(Options::default().window);
+    let options = Options {
+        native,
+        cutoff,
+        three_d,
+        window,
+        blurs,
+        start_blurred,
+        blur_grey,
+        keep_holes,
+        whole_labels,
+        click,
+        threshold,
+    };
+    options.check()?;
+    let image =
+        arguments.image.as_deref().map(|path| scan::open(path, None)).transpose()?.map(|scan| scan.grid);
+    let rows = each_entry(&arguments.inputs, Row::failed, |files, entry| {
+        pipeline::measure_entry(files, entry, image.as_ref(), &options)
+    });
+    output::print(&match arguments.format {
+        Some(Format::Json) => output::json(&rows),
+        Some(Format::Csv) => table::csv(&rows),
+        None => readable(&rows, three_d),
+    })?;
+    Ok(rows.iter().all(|row| row.error.is_none()))
+}
+
+/// The results for all that the inputs hold, in order, worked out on every core.
+pub fn each_entry<T: Send>(
+    inputs: &[PathBuf],
+    failed: impl Fn(&str, &lobula::Error) -> T + Sync,
+    results: impl Fn(&dyn Files, &Entry) -> Vec<T> + Sync,
+) -> Vec<T> {
+    let one_input = |path: &Path| {
+        let disk = Disk::new(path)?;
+        Ok(pipeline::entries(&disk)?.par_iter().flat_map_iter(|entry| results(&disk, entry)).collect())
+    };
+    inputs
+        .par_iter()
+        .flat_map_iter(|path| {
+            one_input(path).unwrap_or_else(|error| vec![failed(&path.to_string_lossy(), &error)])
+        })
+        .collect()
+}
+
+fn readable(rows: &[Row], three_d: bool) -> String {
+    let mut heads = vec!["input", "class", "area", "diameter", "self-overlap", "APR", "projection", "mode 7"];
+    heads.extend(["volume", "sphericity"].iter().filter(|_| three_d));
+    let mut lines = vec![heads.into_iter().map(String::from).collect()];
+    let mut notes = Vec::new();
+    for row in rows {
+        let name =
+            if row.nodule == 0 { row.input.clone() } else { format!("{} #{}", row.input, row.nodule + 1) };
+        notes.extend(row.notes.iter().map(|note| vec![format!("{name}: {note}")]));
+        let Some(measures) = &row.measures else {
+            lines.push(vec![name, format!("error: {}", row.error.as_deref().unwrap_or_default())]);
+            continue;
+        };
+        let (unit, square, cube) =
+            if measures.unit == Unit::Mm { ("mm", "mm²", "mm³") } else { ("px", "px", "px") };
+        let mut line = vec![
+            name,
+            measures.shape_class.name().into(),
+            format!("{:.1} {square}", measures.area),
+            format!("{:.1} {unit}", measures.diameter),
+            format!("{:.4}", measures.self_overlap),
+            format!("{:.3}", measures.apr),
+            format!("{:.3}", measures.projection),
+            format!("{:.3e}", measures.eigenvalues[0]),
+        ];
+        line.extend(
+            measures.solid.iter().flat_map(|solid| {
+                [format!("{:.1} {cube}", solid.volume), format!("{:.3}", solid.sphericity)]
+            }),
+        );
+        lines.push(line);
+    }
+    output::aligned(&lines) + if notes.is_empty() { "" } else { "\n" } + &output::aligned(&notes)
+}

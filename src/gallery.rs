@@ -1,0 +1,52 @@
+//! The examples on the front page.
+
+use serde::Serialize;
+
+use crate::grid::Shape;
+use crate::simulate::{Class, Figure, harmonic_shape, paper_shape, stream};
+use crate::work::{Named, Sketch};
+use crate::{geometry, lidc};
+
+const REAL: [(&str, &str); 6] = [
+    ("0023-1", "spiculated"),
+    ("0191-1", "spiculated"),
+    ("0064-2", "lobulated"),
+    ("0094-1", "lobulated"),
+    ("0133-2", "smooth"),
+    ("0298-1", "smooth"),
+];
+const AREA: f64 = 2_400.0;
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Example {
+    pub shape: Named,
+    pub real: bool,
+    pub outline: Vec<Vec<[f64; 2]>>,
+}
+
+pub fn examples() -> Vec<Example> {
+    let example = |name: String, real: bool, shape: &Shape| Example {
+        shape: Named { name, sketch: Sketch::from(shape) },
+        real,
+        outline: geometry::contours(shape),
+    };
+    let real = REAL.iter().filter_map(|(id, margin)| {
+        Some(example(format!("LIDC {id}, {margin}"), true, &lidc::find(id)?.section))
+    });
+    let paper = Class::ALL.map(|class| {
+        (format!("Simulated {}", class.name()), paper_shape(class, &mut stream(3, 0)).draw(AREA, [0.0; 2]))
+    });
+    let bar = Figure::polar(|theta| 1.0 / theta.cos().abs().max(theta.sin().abs())).stretched(10.0);
+    let others = [
+        (
+            "Simulated star".into(),
+            Figure::polar(|theta| 1.0 + 0.8 * (2.5 * theta).cos().powi(6)).draw(AREA, [0.0; 2]),
+        ),
+        ("Simulated harmonic, l = 8".into(), harmonic_shape(8).trimmed()),
+        ("Simulated bar".into(), bar.draw(AREA, [0.5; 2])),
+    ];
+    let simulated =
+        paper.into_iter().chain(others).map(|(name, cells)| example(name, false, &Shape::pixels(cells)));
+    real.chain(simulated).collect()
+}

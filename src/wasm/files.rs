@@ -1,0 +1,106 @@
+//! The browser's files, read a block at a time so that a scan is never held twice.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use js_sys::Uint8Array;
+use serde::Deserialize;
+use wasm_bindgen::JsValue;
+use web_sys::{Blob, FileReaderSync};
+
+use crate::formats::{Files, Source};
+
+/// Each read is a call to another process, so small ones fetch at least this much.
+const BLOCK: u64 = 1 << 16;
+
+/// A file that the user gave, with its path inside a dropped folder.
+#[derive(Deserialize, tsify::Tsify)]
+pub struct Upload {
+    path: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    file: Blob,
+}
+
+pub struct Uploads {
+    blobs: BTreeMap<String, Blob>,
+    /// The last small read: its file, where it starts, and its bytes.
+    block: RefCell<(Option<Blob>, u64, Vec<u8>)>,
+}
+
+impl Uploads {
+    pub fn new(uploads: JsValue) -> Result<Self, wasm_bindgen::JsError> {
+        let uploads: Vec<Upload> = super::from_js(uploads)?;
+        Ok(Self {
+            blobs: uploads.into_iter().map(|upload| (upload.path, upload.file)).collect(),
+            block: RefCell::default(),
+        })
+    }
+}
+
+impl Files for Uploads {
+    fn names(&self) -> Vec<String> {
+        self.blobs.keys().cloned().collect()
+    }
+
+    fn open(&self, name: &str) -> io::Result<Source<'_>> {
+        let blob = self.blobs.get(name).ok_or(io::ErrorKind::NotFound)?;
+        let len = blob.size() as u64;
+        Ok(Source { reader: Box::new(Reader { uploads: self, blob, len, position: 0 }), len })
+    }
+}
+
+struct Reader<'a> {
+    uploads: &'a Uploads,
+    blob: &'a Blob,
+    len: u64,
+    position: u64,
+}
+
+impl Reader<'_> {
+    fn fetch(&self, count: u64) -> io::Result<Uint8Array> {
+        let slice = self.blob.slice_with_f64_and_f64(self.position as f64, (self.position + count) as f64);
+        let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
+        Ok(Uint8Array::new(
+            &buffer.map_err(|_| io::Error::other("it was moved or changed after it was chosen"))?.into(),
+        ))
+    }
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        // A copy passes through JavaScript's memory, so a large read is taken in parts.
+        let wanted = (into.len() as u64).min(self.len.saturating_sub(self.position)).min(256 * BLOCK);
+        if wanted == 0 {
+            return Ok(0);
+        }
+        let (blob, start, bytes) = &mut *self.uploads.block.borrow_mut();
+        let held = blob.as_ref() == Some(self.blob)
+            && (*start..*start + bytes.len() as u64).contains(&self.position);
+        let count = if !held && wanted > BLOCK {
+            let fetched = self.fetch(wanted)?;
+            fetched.copy_to(&mut into[..fetched.length() as usize]);
+            fetched.length() as usize
+        } else {
+            if !held {
+                (*bytes, *blob, *start) =
+                    (self.fetch(BLOCK)?.to_vec(), Some(self.blob.clone()), self.position);
+            }
+            (&bytes[(self.position - *start) as usize..]).read(into)?
+        };
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Reader<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => self.len.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

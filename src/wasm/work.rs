@@ -1,0 +1,26 @@
+//! Saving and opening work.
+
+use wasm_bindgen::prelude::*;
+
+use super::{Reply, from_js, to_js};
+use crate::work::Work;
+
+#[wasm_bindgen(js_name = saveWork)]
+pub fn save_work(#[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue) -> Result<String, JsError> {
+    Ok(String::from_utf8(from_js::<Work>(work)?.to_file())?)
+}
+
+#[wasm_bindgen(js_name = openWork, unchecked_return_type = "Work")]
+pub fn open_work(text: &str) -> Reply {
+    to_js(&Work::from_file(text.as_bytes())?)
+}
+
+#[wasm_bindgen(js_name = saveLink)]
+pub fn save_link(#[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue) -> Result<String, JsError> {
+    Ok(from_js::<Work>(work)?.to_link()?)
+}
+
+#[wasm_bindgen(js_name = openLink, unchecked_return_type = "Work")]
+pub fn open_link(link: &str) -> Reply {
+    to_js(&Work::from_link(link)?)
+}
