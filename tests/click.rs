@@ -1,6 +1,9 @@
 //! One click to a mask, on the simulated scan and on real crops.
 
+mod common;
+
 use lobula::Error;
+use lobula::formats::open_bytes;
 use lobula::geometry::morphology;
 use lobula::grid::{Grid, Index, Mask, Raster, Volume, Voxels};
 use lobula::outline::click::outline;
@@ -91,4 +94,23 @@ fn odd_scans_give_a_mask_inside_them_or_an_error() {
         }
     }
     assert!(masks > 0);
+}
+
+#[test]
+fn held_out_nodules_match_their_consensus() {
+    let Some(folder) = common::shared("data/lidc") else { return };
+    let read = |path: String| open_bytes(&path, &std::fs::read(folder.join(&path)).unwrap()).unwrap().volume;
+    let mut scores = Vec::new();
+    for row in csv::Reader::from_path(folder.join("nodules.csv")).unwrap().records().map(Result::unwrap) {
+        if &row[10] == "1" && row[1].ends_with(['1', '3']) {
+            let [scan, truth] = ["ct", "consensus"].map(|kind| read(format!("{kind}/{}.nii.gz", &row[0])));
+            let [x, y, z] = [11, 12, 13].map(|column| row[column].parse::<f64>().unwrap() as usize);
+            let found = outline(&scan, [x + 1, y - 1, z]).map_or(Vec::new(), |mask| members(&mask));
+            let shared = found.iter().filter(|&&at| truth.value(at) > 0.0).count();
+            let total = truth.crop([0; 3], truth.grid.size).map(|value| value > 0.0).count() + found.len();
+            scores.push(2.0 * shared as f64 / total as f64);
+        }
+    }
+    let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+    assert!(scores.len() > 100 && mean >= 0.8, "{mean} over {}", scores.len());
 }

@@ -1,5 +1,8 @@
 //! The margin model on shapes whose answer is plain, and on the nodules that it was fitted to.
 
+mod common;
+mod masks;
+
 use std::f64::consts::TAU;
 
 use lobula::grid::{Raster, Shape, Unit};
@@ -126,4 +129,8 @@ fn the_fit_is_up_to_date() {
     };
     let sample = || lidc::nodules().iter().filter(|nodule| nodule.irregular).step_by(10);
     sample().for_each(|nodule| finds_itself(&nodule.id, &nodule.section));
+    let Some(folder) = common::shared("data/lidc/consensus") else { return };
+    for nodule in sample() {
+        finds_itself(&nodule.id, &masks::first_nodule(&folder.join(format!("{}.nii.gz", nodule.id)), false));
+    }
 }
