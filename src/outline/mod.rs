@@ -5,6 +5,7 @@ mod labels;
 mod picture;
 mod picture_flat;
 mod picture_grey;
+mod picture_neck;
 mod picture_stack;
 mod picture_tones;
 

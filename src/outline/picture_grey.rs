@@ -1,6 +1,9 @@
 //! A grey picture, such as a CT screenshot: the piece above a threshold, under the click or nearest the centre.
 
+use std::cell::Cell;
+
 use super::labels::{Found, Gathered, Picking, bounded_pieces};
+use super::picture_neck;
 use crate::formats::Opened;
 use crate::grid::{Index, Raster, Volume, align};
 use crate::{Error, Result, each_type};
@@ -38,7 +41,14 @@ pub(super) fn nodule(opened: &Opened, whole: Region, picking: &Picking) -> Resul
         0,
     ];
     let hounsfield = is_hounsfield([low, high]);
-    let mut view = View { volume, whole, zero: if hounsfield { AIR } else { low.min(0.0) }, sign: 1.0 };
+    let mut view = View {
+        volume,
+        whole,
+        zero: if hounsfield { AIR } else { low.min(0.0) },
+        sign: 1.0,
+        clicked: picking.click.is_some(),
+        freed: Cell::new(false),
+    };
     if !hounsfield && opened.picture.is_some() && view.is_dark_on_light(picking.click.map(|_| seed)) {
         (view.zero, view.sign) = (high, -1.0);
     }
@@ -49,7 +59,7 @@ pub(super) fn nodule(opened: &Opened, whole: Region, picking: &Picking) -> Resul
             let around = view.surroundings(&piece);
             (threshold, piece, around)
         }
-        None => view.settle(seed, picking.click.is_some())?,
+        None => view.settle(seed)?,
     };
     let all = Picking::default();
     let mut gathered = Gathered::new(&volume.grid, &all);
@@ -57,6 +67,9 @@ pub(super) fn nodule(opened: &Opened, whole: Region, picking: &Picking) -> Resul
     let threshold = picking.threshold.unwrap_or(f64::from(view.sign * threshold + view.zero));
     let place = if picking.click.is_some() { "at the click" } else { "nearest the centre" };
     gathered.notes.push(format!("A grey picture: cut at {threshold:.1}, and the piece {place} taken."));
+    if view.freed.get() {
+        gathered.notes.push("The nodule joins something larger, and was cut free at the neck.".into());
+    }
     let spans = |axis: usize| 4 * cells.size[axis] > 3 * whole.1[axis] && whole.1[axis] >= 200;
     if spans(0) || view.touches_edge((corner, cells.size), whole, true) {
         gathered.notes.push(
@@ -93,6 +106,9 @@ struct View<'a> {
     whole: Region,
     zero: f32,
     sign: f32,
+    clicked: bool,
+    /// Whether the latest piece was cut at a neck.
+    freed: Cell<bool>,
 }
 
 impl View<'_> {
@@ -163,8 +179,17 @@ impl View<'_> {
         })
     }
 
-    /// The piece nearest the seed, in a window that grows until it holds all of it.
+    /// The piece nearest the seed. Where it runs across a whole slice, the nodule is cut free of the chest wall.
     fn piece(&self, seed: Index, threshold: f32) -> Result<(Index, Raster<bool>)> {
+        let piece = self.joined_piece(seed, threshold)?;
+        let across = self.whole.1[0] >= 200 && 2 * piece.1.size[0] > self.whole.1[0];
+        let freed = (self.clicked && across).then(|| picture_neck::cut_free(&piece, seed)).flatten();
+        self.freed.set(freed.is_some());
+        Ok(freed.unwrap_or(piece))
+    }
+
+    /// In a window that grows until it holds all of the piece.
+    fn joined_piece(&self, seed: Index, threshold: f32) -> Result<(Index, Raster<bool>)> {
         let mut reach = 48;
         loop {
             let window @ (start, size) = self.grown((seed, [1; 3]), reach);
@@ -190,15 +215,17 @@ impl View<'_> {
     }
 
     /// Θ needs a crop round the nodule, and the crop needs an outline, so the two are refined in turn.
-    fn settle(&self, seed: Index, clicked: bool) -> Result<(f32, (Index, Raster<bool>), Region)> {
+    fn settle(&self, seed: Index) -> Result<(f32, (Index, Raster<bool>), Region)> {
+        let clicked = self.clicked;
         let [floor, tenth, ninetieth, top] = self.percentiles(self.whole, [0.002, 0.1, 0.9, 0.998]);
         let mut threshold = (tenth + ninetieth) / 2.0;
         let area = self.whole.1[0] * self.whole.1[1];
         // A picture that the nodule fills a tenth of is a crop already.
-        if let Ok(piece) = self.piece(seed, threshold)
+        if (!clicked || area < 200 * 200)
+            && let Ok(piece) = self.piece(seed, threshold)
             && 10 * piece.1.count() >= area
             && 3.0 * (ninetieth - tenth) > top - floor
-            && (!clicked || !self.touches_edge((piece.0, piece.1.size), self.whole, true) && area < 200 * 200)
+            && (!clicked || !self.touches_edge((piece.0, piece.1.size), self.whole, true))
         {
             return Ok((threshold, piece, self.whole));
         }
@@ -210,7 +237,9 @@ impl View<'_> {
             let [here] = self.percentiles(self.grown((seed, [1; 3]), 2), [0.75]);
             let level = if clicked && 4.0 * (here - around) > brightest - around { here } else { brightest };
             threshold = (around + level) / 2.0;
-            if 5.0 * (level - around) > top - floor && level > around || window == self.whole {
+            // A click vouches for a faint nodule; without one, noise must not pass for it.
+            let faintest = (top - floor) / if clicked { 5.0 } else { 2.0 };
+            if level - around > faintest && level > around || window == self.whole {
                 break;
             }
             reach *= 2;
