@@ -45,6 +45,9 @@ pub(super) enum Format {
     Picture,
     Tiff,
     Nifti,
+    Series,
+    Seg,
+    Rtstruct,
     Refused { why: String, too_large: bool },
 }
 

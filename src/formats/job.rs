@@ -8,6 +8,8 @@ use super::{Files, Source, limits};
 use crate::grid::Grid;
 use crate::{Error, Result};
 
+const GZIP: [u8; 2] = [0x1f, 0x8b];
+
 pub(super) struct Job<'a> {
     pub files: &'a dyn Files,
     pub onto: Option<&'a Grid>,
@@ -23,14 +25,28 @@ impl Job<'_> {
 
     /// A whole file, in one read.
     pub fn bytes(&self, name: &str) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.fill(name, &mut bytes).map(|()| bytes)
+    }
+
+    /// Like [`bytes`](Self::bytes), into a buffer that is used again.
+    pub fn fill(&self, name: &str, bytes: &mut Vec<u8>) -> Result<()> {
         let Source { mut reader, len } = self.files.open(name)?;
         let len = limits::at_most(len, limits::FILE_BYTES, "bytes in one file")?;
-        let mut bytes = limits::room(len)?;
+        if len > bytes.capacity() {
+            *bytes = limits::room(len)?;
+        }
         bytes.resize(len, 0);
-        reader.read_exact(&mut bytes)?;
-        // A zip's member checks its sum only when asked for more.
-        std::io::copy(&mut reader.take(1), &mut std::io::sink())?;
-        Ok(bytes)
+        reader.read_exact(bytes)?;
+        if bytes.starts_with(&GZIP) {
+            let mut inflated = Vec::new();
+            MultiGzDecoder::new(bytes.as_slice())
+                .take(limits::INFLATED_BYTES + 1)
+                .read_to_end(&mut inflated)?;
+            limits::at_most(inflated.len() as u64, limits::INFLATED_BYTES, "bytes in a gzipped file")?;
+            *bytes = inflated;
+        }
+        Ok(())
     }
 }
 
@@ -57,7 +73,7 @@ impl<'a> Stream<'a> {
 
     /// Inflates gzip, and leaves anything else as it is.
     pub fn gunzipped(mut self) -> Result<Self> {
-        if !self.reader.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        if !self.reader.fill_buf()?.starts_with(&GZIP) {
             return Ok(self);
         }
         Ok(self.through(MultiGzDecoder::new))

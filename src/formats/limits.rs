@@ -11,6 +11,10 @@ pub const FILE_BYTES: u64 = 900_000_000;
 pub const HEADER_BYTES: u64 = 64_000_000;
 pub const FILES: usize = 100_000;
 pub const SEGMENTS: usize = 1_000;
+/// For a deflated DICOM file, and for all the zips inside a zip, which are inflated before they are checked.
+pub const INFLATED_BYTES: u64 = 200_000_000;
+pub const DICOM_ELEMENTS: u64 = 4_000_000;
+pub const DICOM_DEPTH: u64 = 32;
 /// No deflate stream expands by more than this.
 pub(super) const DEFLATE_RATIO: u64 = 1_032;
 

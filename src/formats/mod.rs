@@ -1,5 +1,6 @@
 //! Bytes to a [`Volume`]: [`survey`] lists what some files hold, and [`open`] reads one entry of that list.
 
+mod dicom;
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
 mod entry;
@@ -12,6 +13,7 @@ mod nifti_writer;
 mod opened;
 mod picture;
 mod samples;
+mod segments;
 mod survey;
 mod tiff;
 
@@ -57,6 +59,9 @@ fn read(entry: &Entry, job: &mut Job) -> Result<Opened> {
         Format::Picture => picture::read(&job.bytes(name)?),
         Format::Tiff => tiff::read(job.bytes(name)?, job),
         Format::Nifti => nifti::read(name, job),
+        Format::Seg if !job.as_stored => dicom::seg::read(&job.bytes(name)?, job),
+        Format::Series | Format::Seg => dicom::series::read(entry, job),
+        Format::Rtstruct => dicom::rtstruct::read(&job.bytes(name)?, job),
         Format::Refused { why, too_large: true } => Err(Error::TooLarge(why.clone())),
         Format::Refused { why, .. } => Err(unreadable(why)),
     }

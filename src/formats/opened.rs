@@ -42,7 +42,13 @@ impl From<Volume> for Opened {
 }
 
 impl Opened {
-    pub(super) fn placed_on(mut self, image: &Grid) -> Result<Self> {
+    pub(super) fn placed_on(self, image: &Grid) -> Result<Self> {
+        let mut placed = self.moved_to(image)?;
+        placed.segments.iter_mut().for_each(|segment| segment.mask.grid = placed.volume.grid.clone());
+        Ok(placed)
+    }
+
+    fn moved_to(mut self, image: &Grid) -> Result<Self> {
         let own = self.volume.grid.clone();
         if own == *image {
             return Ok(self);
@@ -81,6 +87,10 @@ impl Opened {
             let placed = align::resample(voxels, &from, image);
             (*voxels, outside) = (placed.voxels, outside.max(placed.outside));
         }
+        for segment in &mut self.segments {
+            segment.mask = align::resample_mask(&segment.mask, &from, image);
+        }
+        self.segments.retain(|segment| segment.mask.cells.cells.contains(&true));
         self.note_outside(outside)?;
         if !align::shares_cells(&from, image) {
             self.notes.push("The mask was resampled to the image's grid, by nearest neighbour.".into());
@@ -88,7 +98,7 @@ impl Opened {
         Ok(self)
     }
 
-    pub(super) fn note_outside(&mut self, fraction: f64) -> Result<()> {
+    fn note_outside(&mut self, fraction: f64) -> Result<()> {
         if fraction >= 1.0 {
             return Err(unreadable("the mask lies outside the image: it belongs to another scan"));
         }

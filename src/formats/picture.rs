@@ -20,7 +20,8 @@ pub(super) fn name_of(start: &[u8]) -> Option<&'static str> {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Opened> {
+/// The first frame, upright.
+pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     let name = name_of(bytes).unwrap_or("picture");
     let explain = |error| match error {
         ImageError::Limits(_) => {
@@ -40,6 +41,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Opened> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(explain)?;
     image.apply_orientation(orientation);
+    Ok(image)
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Opened> {
+    let (image, name) = (decode(bytes)?, name_of(bytes).unwrap_or_default());
     let grid = Grid::pixels([image.width() as usize, image.height() as usize, 1]);
     let channels = image.color().channel_count().into();
     let samples = match image {

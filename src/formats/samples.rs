@@ -21,7 +21,35 @@ pub(super) enum Sample {
     F64,
 }
 
+macro_rules! numbers {
+    ($type:ty, $bytes:expr, $big_endian:expr) => {
+        $bytes.as_chunks().0.iter().map(move |&packed| {
+            if $big_endian { <$type>::from_be_bytes(packed) } else { <$type>::from_le_bytes(packed) }
+        })
+    };
+}
+
 impl Sample {
+    pub fn floats(self, bytes: &[u8], big_endian: bool) -> Vec<f32> {
+        macro_rules! floats {
+            ($type:ty) => {
+                numbers!($type, bytes, big_endian).map(|value| value as f32).collect()
+            };
+        }
+        match self {
+            Self::U8 => floats!(u8),
+            Self::I8 => floats!(i8),
+            Self::U16 => floats!(u16),
+            Self::I16 => floats!(i16),
+            Self::U32 => floats!(u32),
+            Self::I32 => floats!(i32),
+            Self::U64 => floats!(u64),
+            Self::I64 => floats!(i64),
+            Self::F64 => floats!(f64),
+            Self::F32 => numbers!(f32, bytes, big_endian).collect(),
+        }
+    }
+
     pub fn bytes(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,
@@ -49,37 +77,11 @@ impl Store {
     }
 
     pub fn push_bytes(&mut self, bytes: &[u8], sample: Sample, big_endian: bool) -> Result<()> {
-        macro_rules! numbers {
-            ($type:ty) => {
-                bytes.as_chunks().0.iter().map(|&packed| {
-                    if big_endian { <$type>::from_be_bytes(packed) } else { <$type>::from_le_bytes(packed) }
-                })
-            };
-        }
-        macro_rules! floats {
-            ($type:ty) => {
-                numbers!($type).map(|value| value as f32).collect()
-            };
-        }
         match (&mut self.voxels, sample) {
             (Voxels::U8(cells), Sample::U8) => cells.extend_from_slice(bytes),
-            (Voxels::I16(cells), Sample::I16) => cells.extend(numbers!(i16)),
-            (Voxels::U16(cells), Sample::U16) => cells.extend(numbers!(u16)),
-            _ => {
-                let values: Vec<f32> = match sample {
-                    Sample::U8 => floats!(u8),
-                    Sample::I8 => floats!(i8),
-                    Sample::U16 => floats!(u16),
-                    Sample::I16 => floats!(i16),
-                    Sample::U32 => floats!(u32),
-                    Sample::I32 => floats!(i32),
-                    Sample::U64 => floats!(u64),
-                    Sample::I64 => floats!(i64),
-                    Sample::F32 => numbers!(f32).collect(),
-                    Sample::F64 => floats!(f64),
-                };
-                self.push(&values)?;
-            }
+            (Voxels::I16(cells), Sample::I16) => cells.extend(numbers!(i16, bytes, big_endian)),
+            (Voxels::U16(cells), Sample::U16) => cells.extend(numbers!(u16, bytes, big_endian)),
+            _ => self.push(&sample.floats(bytes, big_endian))?,
         }
         Ok(())
     }
@@ -171,4 +173,12 @@ impl Array {
         }));
         Opened { layers, notes, ..first.into() }
     }
+}
+
+/// Planes of samples, each `width` bytes wide, as pixels.
+pub(super) fn interleaved(planes: &[u8], channels: usize, width: usize) -> Vec<u8> {
+    let plane = planes.len() / channels;
+    let samples =
+        (0..plane).step_by(width).flat_map(|at| (0..channels).map(move |channel| channel * plane + at));
+    samples.flat_map(|start| &planes[start..start + width]).copied().collect()
 }

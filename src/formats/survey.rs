@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::dicom::survey::{Identity, Slice};
 use super::entry::Format;
-use super::files::{companion, is_junk, split};
+use super::files::{is_junk, split};
 use super::job::Stream;
-use super::{Entry, Files, Kind, limits, nifti, picture, unreadable};
+use super::{Entry, Files, Kind, dicom, limits, nifti, picture, unreadable};
 use crate::Result;
 
 /// What can be opened, in the order of the files' names. A file that cannot be is an entry too.
@@ -14,32 +15,90 @@ pub fn survey(files: &dyn Files) -> Vec<Entry> {
     if let Err(error) = limits::at_most(names.len() as u64, limits::FILES as u64, "files") {
         return vec![Entry::refused(split(&names[0]).0, Kind::Unreadable, &error)];
     }
-    let mut entries: Vec<_> = names
-        .iter()
-        .map(|name| {
-            identify(files, name).unwrap_or_else(|error| Entry::refused(name, Kind::Unreadable, &error))
-        })
-        .collect();
-    let companions: HashSet<_> = entries.iter().flat_map(|entry| &entry.parts[1..]).cloned().collect();
+    let known = names.iter().map(|name| name.to_lowercase()).collect();
+    let mut survey = Survey { files, known, entries: Vec::new(), slices: Vec::new() };
+    names.iter().for_each(|name| survey.add(name, true));
+    let Survey { mut entries, slices, .. } = survey;
+    entries.extend(dicom::survey::series(slices));
+    let place: std::collections::HashMap<_, _> = names.iter().zip(0..).collect();
+    entries.sort_by_cached_key(|entry| {
+        place.get(entry.archives.first().unwrap_or(&entry.parts[0])).copied().unwrap_or(usize::MAX)
+    });
+    let path = |entry: &Entry, part: &String| (entry.archives.clone(), part.clone());
+    let companions: HashSet<_> =
+        entries.iter().flat_map(|entry| entry.parts[1..].iter().map(|part| path(entry, part))).collect();
     let mut seen = HashSet::new();
-    entries.retain(|entry| !companions.contains(&entry.parts[0]) && seen.insert(entry.parts[0].clone()));
+    entries.retain(|entry| {
+        let own = path(entry, &entry.parts[0]);
+        !companions.contains(&own) && seen.insert(own)
+    });
     entries
 }
 
-fn identify(files: &dyn Files, name: &str) -> Result<Entry> {
-    let start = Stream::open(files, name, Stream::SMALL)?.gunzipped()?.up_to(540)?;
-    if let Some(header) = nifti::Header::recognise(&start) {
+struct Survey<'a> {
+    files: &'a dyn Files,
+    /// In lower case, since a disc's names often change case when it is copied.
+    known: HashSet<String>,
+    entries: Vec<Entry>,
+    slices: Vec<Slice>,
+}
+
+impl Survey<'_> {
+    /// Only a file that was `given` may lead to others.
+    fn add(&mut self, name: &str, given: bool) {
+        if let Err(error) = self.identify(name, given) {
+            self.entries.push(Entry::refused(name, Kind::Unreadable, &error));
+        }
+    }
+
+    fn identify(&mut self, name: &str, given: bool) -> Result<()> {
+        let mut stream = Stream::open(self.files, name, Stream::SMALL)?.gunzipped()?;
+        let start = stream.up_to(540)?;
+        if !dicom::file::has_preamble(&start) && !dicom::file::is_bare(&start) {
+            self.entries.push(single(self.files, name, &start)?);
+            return Ok(());
+        }
+        match dicom::survey::identify(name, start, stream)? {
+            Identity::Whole(entry) => self.entries.push(entry),
+            Identity::Slice(slice) => self.slices.push(*slice),
+            Identity::Directory(listed) if given => self.follow(listed)?,
+            Identity::Directory(_) => {}
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, listed: Vec<String>) -> Result<()> {
+        limits::at_most(listed.len() as u64, limits::FILES as u64, "files")?;
+        let mut missing = Vec::new();
+        for path in listed {
+            if self.known.insert(path.to_lowercase()) {
+                match self.files.open(&path).map(drop) {
+                    Ok(()) => self.add(&path, false),
+                    Err(_) => missing.push(path),
+                }
+            }
+        }
+        missing.first().map_or(Ok(()), |first| {
+            let count = missing.len();
+            Err(unreadable(format!(
+                "{count} files that the DICOMDIR lists are missing, such as {first}: give its whole folder"
+            )))
+        })
+    }
+}
+
+fn single(files: &dyn Files, name: &str, start: &[u8]) -> Result<Entry> {
+    if let Some(header) = nifti::Header::recognise(start) {
         let mut entry = Entry::new(name, "NIfTI", Kind::Volume, Format::Nifti);
         entry.parts.extend(header.voxel_file(files, name)?);
         return Ok(entry);
     }
-    let _ = companion;
-    Ok(match start.as_slice() {
+    Ok(match start {
         [] => return Err(unreadable("the file is empty")),
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
             Entry::new(name, "TIFF", Kind::Picture, Format::Tiff)
         }
-        _ => match picture::name_of(&start) {
+        _ => match picture::name_of(start) {
             Some(format) => Entry::new(name, format, Kind::Picture, Format::Picture),
             None => Entry::refused(name, Kind::Unknown, &unreadable("the file's format is unknown")),
         },

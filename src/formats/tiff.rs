@@ -9,7 +9,7 @@ use tiff::{ColorType, TiffError};
 
 use super::job::Job;
 use super::opened::placed;
-use super::samples::{Sample, Store};
+use super::samples::{Sample, Store, interleaved};
 use super::{Opened, damaged, limits, picture, unreadable};
 use crate::grid::{Grid, Index};
 use crate::{Error, Result};
@@ -191,14 +191,6 @@ impl Page {
             _ => {}
         }
     }
-}
-
-/// Planes of samples, each `width` bytes wide, as pixels.
-pub(super) fn interleaved(planes: &[u8], channels: usize, width: usize) -> Vec<u8> {
-    let plane = planes.len() / channels;
-    let samples =
-        (0..plane).step_by(width).flat_map(|at| (0..channels).map(move |channel| channel * plane + at));
-    samples.flat_map(|start| &planes[start..start + width]).copied().collect()
 }
 
 /// The `tiff` crate refuses palettes, so the page is relabelled, in our copy, to get its stored values.

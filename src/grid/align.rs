@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Vector3};
 
-use super::{Grid, Index, Voxels};
+use super::{Grid, Index, Mask, Raster, Voxels};
 
 /// Runs one expression on the cells of [`Voxels`], whatever their type.
 #[macro_export]
@@ -91,6 +91,18 @@ pub fn resample(voxels: &Voxels, from: &Grid, onto: &Grid) -> Placed {
         Voxels::U16(cells) => resample_cells(cells, from, onto, Voxels::U16),
         Voxels::F32(cells) => resample_cells(cells, from, onto, Voxels::F32),
     }
+}
+
+/// Like [`resample`], for a mask that lies on `from`.
+pub fn resample_mask(mask: &Mask, from: &Grid, onto: &Grid) -> Mask {
+    let (corner, size) = Mapping::between(from, onto).cover((mask.corner, mask.cells.size), onto.size);
+    let back = Mapping::between(onto, from);
+    let cells = Raster::from_fn(size, |index| {
+        let source = back.nearest([0, 1, 2].map(|i| corner[i] + index[i]), from.size);
+        source.and_then(|at| mask.cells.get([0, 1, 2].map(|i| at[i] as isize - mask.corner[i] as isize)))
+            == Some(true)
+    });
+    Mask { grid: onto.clone(), corner, cells }
 }
 
 fn resample_cells<T: Copy + Default + PartialEq>(
