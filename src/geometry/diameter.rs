@@ -12,8 +12,24 @@ pub fn longest_chord(shape: &Shape, dimensions: usize) -> f64 {
     if points.is_empty() {
         return 0.0;
     }
+    // A good chord rules out every point too near the centre to end a longer one. That leaves few on a
+    // round shape, which is where boxes prune worst.
+    let (low, high) = bounds(&points);
+    let centre = (low + high) / 2.0;
+    let farthest = |from: Point| {
+        let distance = |point: &Point| (point - from).norm_squared();
+        points.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(from)
+    };
+    let outermost = farthest(centre);
+    let known = (farthest(outermost) - outermost).norm();
+    let least_radius = known * (1.0 - 1e-9) - (outermost - centre).norm();
+    points.retain(|point| *point == outermost || (point - centre).norm() >= least_radius);
     let all = Cluster::new(&mut points);
-    all.farthest_squared(&all, 0.0).sqrt()
+    all.farthest_squared(&all, known * known).sqrt()
+}
+
+fn bounds(points: &[Point]) -> (Point, Point) {
+    points.iter().fold((points[0], points[0]), |(low, high), point| (low.inf(point), high.sup(point)))
 }
 
 /// A longest chord ends on the convex hull, which only the two end cells of each row can touch.
@@ -50,8 +66,7 @@ enum Content<'a> {
 
 impl<'a> Cluster<'a> {
     fn new(points: &'a mut [Point]) -> Self {
-        let (low, high) =
-            points.iter().fold((points[0], points[0]), |(low, high), p| (low.inf(p), high.sup(p)));
+        let (low, high) = bounds(points);
         if points.len() <= 12 {
             return Self { low, high, content: Content::Points(points) };
         }
