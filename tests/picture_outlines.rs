@@ -59,6 +59,7 @@ fn flat_copies_of_a_shape_give_that_shape() {
         flat(&shape, Png, Luma([1_u8]), Luma([0])),
         flat(&shape, Png, Luma([1_u16]), Luma([0])),
         flat(&shape, Png, Luma([0_u16]), Luma([65_535])),
+        flat(&shape, Png, Rgb([1_u16, 0, 0]), Rgb([0; 3])),
         flat(&shape, Png, Rgb([255_u8, 0, 0]), Rgb([0, 131, 0])),
         flat(&shape, Png, LumaA([0_u8, 255]), LumaA([0, 0])),
         flat(&shape, Png, Rgba([255_u8, 0, 0, 90]), Rgba([255, 0, 0, 0])),
@@ -230,5 +231,15 @@ fn a_clicked_nodule_is_cut_free_of_the_wall() {
         let found = nodules(&open_bytes("ct", &file).unwrap(), &picking).unwrap();
         assert!(found.nodules[0].mask.cells.count().abs_diff(area) < area / 20);
         assert!(found.notes.iter().any(|note| note.contains("cut free")));
+    }
+}
+
+#[test]
+fn tiffs_that_the_library_refuses_are_read() {
+    let Some(folder) = common::shared("data/formats/tiff") else { return };
+    for (name, mean) in [("12bit.cropped.tif", 2.5882), ("10ct_32bit_128.tiff", 0.156_913)] {
+        let volume = open_bytes(name, &std::fs::read(folder.join(name)).unwrap()).unwrap().volume;
+        let values = volume.crop([0; 3], volume.grid.size).cells;
+        assert!((values.iter().sum::<f32>() / values.len() as f32 - mean).abs() < 1e-4, "{name}");
     }
 }

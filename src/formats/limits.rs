@@ -9,6 +9,11 @@ pub const VOLUME_CELLS: u64 = 400_000_000;
 /// For a file that is held in memory whole: a picture, a TIFF stack, a DICOM file, a member of a zip.
 pub const FILE_BYTES: u64 = 900_000_000;
 pub const HEADER_BYTES: u64 = 64_000_000;
+pub const TEXT_HEADER_BYTES: u64 = 4_000_000;
+pub const TEXT_VOXEL_BYTES: u64 = 100_000_000;
+pub const ROI_BYTES: u64 = 16_000_000;
+pub const ZIP_BYTES: u64 = 8_000_000_000;
+pub const ZIP_DEPTH: u64 = 3;
 pub const FILES: usize = 100_000;
 pub const SEGMENTS: usize = 1_000;
 /// For a deflated DICOM file, and for all the zips inside a zip, which are inflated before they are checked.

@@ -1,20 +1,27 @@
 //! Bytes to a [`Volume`]: [`survey`] lists what some files hold, and [`open`] reads one entry of that list.
 
+mod archive;
+mod array;
 mod dicom;
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
 mod entry;
 mod files;
+mod imagej;
 mod info;
 mod job;
 pub mod limits;
+mod metaimage;
 mod nifti;
 mod nifti_writer;
+mod npy;
+mod nrrd;
 mod opened;
 mod picture;
 mod samples;
 mod segments;
 mod survey;
+mod text_header;
 mod tiff;
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -28,6 +35,7 @@ pub use survey::survey;
 
 use crate::grid::Grid;
 use crate::{Error, Result};
+use archive::Archive;
 use entry::Format;
 use job::Job;
 
@@ -54,11 +62,26 @@ pub fn open_bytes(name: &str, bytes: &[u8]) -> Result<Opened> {
 }
 
 fn read(entry: &Entry, job: &mut Job) -> Result<Opened> {
+    read_within(entry, 0, job)
+}
+
+/// Opens the entry's zips from number `depth` inwards, and then the entry.
+fn read_within(entry: &Entry, depth: usize, job: &mut Job) -> Result<Opened> {
+    if let Some(zip) = entry.archives.get(depth) {
+        let mut allowance = limits::INFLATED_BYTES;
+        let files = &Archive::new(job.files.open(zip)?, (depth > 0).then_some(&mut allowance))?;
+        let mut inner = Job { files, onto: job.onto, progress: job.progress, as_stored: job.as_stored };
+        return read_within(entry, depth + 1, &mut inner);
+    }
     let name = entry.parts.first().map_or("", String::as_str);
     match &entry.format {
         Format::Picture => picture::read(&job.bytes(name)?),
         Format::Tiff => tiff::read(job.bytes(name)?, job),
         Format::Nifti => nifti::read(name, job),
+        Format::Nrrd => nrrd::read(name, job),
+        Format::MetaImage => metaimage::read(name, job),
+        Format::Npy => npy::read(name, job),
+        Format::Roi => imagej::read(entry, job),
         Format::Seg if !job.as_stored => dicom::seg::read(&job.bytes(name)?, job),
         Format::Series | Format::Seg => dicom::series::read(entry, job),
         Format::Rtstruct => dicom::rtstruct::read(&job.bytes(name)?, job),

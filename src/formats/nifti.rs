@@ -2,10 +2,11 @@
 
 use nalgebra::{Matrix3, Matrix3x4, Quaternion, UnitQuaternion, Vector3};
 
+use super::array::Array;
 use super::files::{companion, split};
 use super::job::{Job, Stream};
 use super::opened::{mirror_xy, placed};
-use super::samples::{Array, Sample};
+use super::samples::Sample;
 use super::{Files, Opened, damaged, limits, unreadable};
 use crate::Result;
 use crate::grid::{Grid, Index};
@@ -125,6 +126,7 @@ impl<'a> Header<'a> {
         Ok(Array {
             grid: self.grid(limits::size([1, 2, 3].map(side))?)?,
             layers: (4..=7).map(|i| side(i).max(1)).fold(1, u64::saturating_mul),
+            interleaved: false,
             sample,
             big_endian: self.big_endian,
         })

@@ -131,3 +131,13 @@ pub(super) fn placed(size: Index, mut axes: Matrix3<f64>, origin: Vector3<f64>) 
 pub(super) fn mirror_xy() -> Matrix3<f64> {
     Matrix3::from_diagonal(&Vector3::new(-1.0, -1.0, 1.0))
 }
+
+pub(super) fn millimetres_in(unit: &str) -> Option<f64> {
+    match unit {
+        "mm" => Some(1.0),
+        "cm" => Some(10.0),
+        "m" => Some(1e3),
+        "micron" | "microns" | "um" | "µm" | "\\u00B5m" => Some(1e-3),
+        _ => None,
+    }
+}

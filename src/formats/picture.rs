@@ -79,9 +79,19 @@ pub(super) fn from_channels(grid: Grid, samples: Voxels, channels: usize, lossy:
     let mut picture = Picture { lossy, ..Picture::default() };
     let voxels = match samples {
         grey if channels == 1 => grey,
-        Voxels::U8(samples) => separate(&samples, channels, |value| value, Voxels::U8, &mut picture),
+        Voxels::U8(samples) => separate(&samples, channels, |v| v, |v| v, Voxels::U8, &mut picture),
         Voxels::U16(samples) => {
-            separate(&samples, channels, |value| (value >> 8) as u8, Voxels::U16, &mut picture)
+            // Labels and 12-bit colours use only the low bits.
+            let top = samples.chunks_exact(channels).flat_map(|pixel| &pixel[..channels.min(3)]).max();
+            let shift = 8_u32.saturating_sub(top.map_or(0, |top| top.leading_zeros()));
+            separate(
+                &samples,
+                channels,
+                |v| (v >> shift) as u8,
+                |v| (v >> 8) as u8,
+                Voxels::U16,
+                &mut picture,
+            )
         }
         _ => return Err(unreadable("colour pictures of signed or floating-point samples are not supported")),
     };
@@ -92,13 +102,14 @@ fn separate<T: Copy + PartialEq>(
     samples: &[T],
     channels: usize,
     byte: impl Fn(T) -> u8,
+    alpha: impl Fn(T) -> u8,
     wrap: impl Fn(Vec<T>) -> Voxels,
     picture: &mut Picture,
 ) -> Voxels {
     let pixels = || samples.chunks_exact(channels);
     let last = channels - 1;
     if channels.is_multiple_of(2) && pixels().any(|pixel| pixel[last] != samples[last]) {
-        picture.alpha = Some(pixels().map(|pixel| byte(pixel[last])).collect());
+        picture.alpha = Some(pixels().map(|pixel| alpha(pixel[last])).collect());
     }
     if channels < 3 || pixels().all(|pixel| pixel[0] == pixel[1] && pixel[0] == pixel[2]) {
         return wrap(pixels().map(|pixel| pixel[0]).collect());

@@ -1,11 +1,8 @@
 //! Packed numbers to [`Voxels`], for every format that stores a plain array.
 
-use std::io::{ErrorKind, Read};
-
-use super::job::{Job, Stream};
-use super::{Opened, limits};
+use super::limits;
 use crate::Result;
-use crate::grid::{Grid, Volume, Voxels};
+use crate::grid::Voxels;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sample {
@@ -117,62 +114,6 @@ fn widened<T: Copy, U: From<T>>(cells: &[T], total: usize) -> Result<Vec<U>> {
     let mut wide = limits::room(total)?;
     wide.extend(cells.iter().map(|&cell| U::from(cell)));
     Ok(wide)
-}
-
-/// How a header says that its voxels are stored.
-pub(super) struct Array {
-    pub grid: Grid,
-    /// The number of volumes.
-    pub layers: u64,
-    pub sample: Sample,
-    pub big_endian: bool,
-}
-
-impl Array {
-    pub fn cells(&self) -> Result<usize> {
-        let layers = limits::at_most(self.layers.max(1), limits::SEGMENTS as u64, "volumes in one file")?;
-        let [width, height, depth] = self.grid.size.map(|side| side as u64);
-        Ok(limits::size([width, height, depth * layers as u64])?.iter().product())
-    }
-
-    pub fn bytes(&self) -> Result<u64> {
-        Ok(self.cells()? as u64 * self.sample.bytes() as u64)
-    }
-
-    /// Reads volumes that follow one another.
-    pub fn read(&self, mut stream: Stream, job: &mut Job) -> Result<Opened> {
-        const BLOCK: usize = 1 << 18;
-        if self.bytes()? > stream.most {
-            return Err(std::io::Error::from(ErrorKind::UnexpectedEof).into());
-        }
-        let (total, each) = (self.cells()?, self.grid.size.iter().product::<usize>());
-        let mut block = vec![0; each.min(BLOCK) * self.sample.bytes()];
-        let mut layers = Vec::new();
-        for before in (0..total).step_by(each) {
-            let mut store = Store::new(self.sample, each)?;
-            for start in (0..each).step_by(BLOCK) {
-                job.advance(before + start, total)?;
-                let block = &mut block[..(each - start).min(BLOCK) * self.sample.bytes()];
-                stream.reader.read_exact(block)?;
-                store.push_bytes(block, self.sample, self.big_endian)?;
-            }
-            layers.push(store.voxels);
-        }
-        // An inflater checks its sum only when asked for more.
-        stream.skip(1)?;
-        Ok(self.opened(layers))
-    }
-
-    pub fn opened(&self, mut layers: Vec<Voxels>) -> Opened {
-        let first = Volume::new(self.grid.clone(), layers.remove(0));
-        let notes = Vec::from_iter((!layers.is_empty()).then(|| {
-            format!(
-                "The file holds {} volumes: each counts as a mask, but only the first as a scan.",
-                self.layers
-            )
-        }));
-        Opened { layers, notes, ..first.into() }
-    }
 }
 
 /// Planes of samples, each `width` bytes wide, as pixels.

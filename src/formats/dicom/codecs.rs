@@ -1,6 +1,6 @@
 //! DICOM's compressed transfer syntaxes.
 
-use super::jpeg;
+use super::{jpeg, jpeg2000};
 use crate::formats::{damaged, picture, unreadable};
 use crate::{Error, Result};
 
@@ -69,12 +69,12 @@ impl Codec {
                 let (values, ..) = jpegls::decode(bytes, width, height).map_err(failed("JPEG-LS"))?;
                 Ok(layout.packed(values.into_iter()))
             }
-            Self::Jpeg2000 => Err(unreadable("JPEG 2000 is not supported")),
+            Self::Jpeg2000 => Ok(layout.packed(jpeg2000::decode(bytes, layout)?.into_iter())),
         }
     }
 }
 
-fn failed<E: std::fmt::Display>(codec: &str) -> impl Fn(E) -> Error {
+pub fn failed<E: std::fmt::Display>(codec: &str) -> impl Fn(E) -> Error {
     move |error| unreadable(format!("the DICOM file's {codec} data is damaged or of a rare form: {error}"))
 }
 

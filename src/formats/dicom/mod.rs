@@ -7,6 +7,7 @@ mod dataset;
 pub mod file;
 mod huffman;
 mod jpeg;
+mod jpeg2000;
 mod parser;
 mod pixels;
 mod plane;

@@ -63,7 +63,8 @@ impl<'a> Parser<'a> {
         while !self.rest.is_empty() {
             let before = self.rest;
             let tag = self.tag()?;
-            if tag > last {
+            // Zeros are padding after the last element.
+            if tag > last || tag == 0 {
                 self.rest = before;
                 break;
             }

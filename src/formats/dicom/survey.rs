@@ -30,6 +30,7 @@ pub struct Slice {
 
 /// Reads on from `start` only until the header is complete.
 pub fn identify(name: &str, mut start: Vec<u8>, mut stream: Stream) -> Result<Identity> {
+    let truncated = crate::Error::from(std::io::Error::from(std::io::ErrorKind::UnexpectedEof));
     let mut wanted = Stream::SMALL;
     loop {
         start.extend(stream.up_to(wanted - start.len() as u64)?);
@@ -39,7 +40,7 @@ pub fn identify(name: &str, mut start: Vec<u8>, mut stream: Stream) -> Result<Id
             let set = parser.until(tags::PIXEL_SPACING)?;
             if parser.rest.is_empty() && !(whole && (file.is_directory || set.get(tags::MODALITY).is_some()))
             {
-                return Err(damaged("DICOM", "it ends within its header"));
+                return Err(truncated.clone());
             }
             if file.is_directory {
                 Ok(directory(name, &set))
@@ -47,7 +48,7 @@ pub fn identify(name: &str, mut start: Vec<u8>, mut stream: Stream) -> Result<Id
                 object(name, &set, parser.rest.is_empty())
             }
         });
-        if header.is_ok() || whole || matches!(header, Err(crate::Error::TooLarge(_))) {
+        if whole || header.as_ref().err() != Some(&truncated) {
             return header;
         }
         limits::at_most(wanted, limits::HEADER_BYTES, "bytes in a header")?;

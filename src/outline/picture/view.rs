@@ -1,118 +1,31 @@
-//! A grey picture, such as a CT screenshot: the piece above a threshold, under the click or nearest the centre.
+//! Finds a threshold and a piece in a grey picture.
 
 use std::cell::Cell;
 
-use super::labels::{Found, Gathered, Picking, bounded_pieces};
-use super::picture_neck;
-use crate::formats::Opened;
+use super::neck;
 use crate::grid::{Index, Raster, Volume, align};
-use crate::{Error, Result, each_type};
+use crate::outline::gathered::bounded_pieces;
+use crate::{Error, Result};
 
-const AIR: f32 = -1000.0;
 /// Percentiles of a large box come from about this many of its pixels.
 const SAMPLES: usize = 1 << 16;
 
 /// A box's corner and size.
-type Region = (Index, Index);
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Grey {
-    /// In the picture's own values, as `range` is.
-    pub threshold: f64,
-    pub range: [f64; 2],
-    /// The nodule is darker than its surroundings, and lies below the threshold.
-    pub dark: bool,
-    /// The picture round the nodule, with the nodule bright and air at zero.
-    pub crop: Raster<f32>,
-    pub corner: Index,
-}
-
-pub(super) fn nodule(opened: &Opened, whole: Region, picking: &Picking) -> Result<Found> {
-    let volume = &opened.volume;
-    let [low, high] = range(volume, whole);
-    if low >= high {
-        return Err(Error::Unmeasurable("the picture is blank: every pixel is the same".into()));
-    }
-    let middle = [0, 1].map(|axis| whole.0[axis] + whole.1[axis] / 2);
-    let [x, y] = picking.click.unwrap_or(middle);
-    let seed = [
-        x.clamp(whole.0[0], whole.0[0] + whole.1[0] - 1),
-        y.clamp(whole.0[1], whole.0[1] + whole.1[1] - 1),
-        0,
-    ];
-    let hounsfield = is_hounsfield([low, high]);
-    let mut view = View {
-        volume,
-        whole,
-        zero: if hounsfield { AIR } else { low.min(0.0) },
-        sign: 1.0,
-        clicked: picking.click.is_some(),
-        freed: Cell::new(false),
-    };
-    if !hounsfield && opened.picture.is_some() && view.is_dark_on_light(picking.click.map(|_| seed)) {
-        (view.zero, view.sign) = (high, -1.0);
-    }
-    let (threshold, (corner, cells), around) = match picking.threshold {
-        Some(given) => {
-            let threshold = view.brighten(given as f32);
-            let piece = view.piece(seed, threshold)?;
-            let around = view.surroundings(&piece);
-            (threshold, piece, around)
-        }
-        None => view.settle(seed)?,
-    };
-    let all = Picking::default();
-    let mut gathered = Gathered::new(&volume.grid, &all);
-    gathered.add_shape(corner, &cells)?;
-    let threshold = picking.threshold.unwrap_or(f64::from(view.sign * threshold + view.zero));
-    let place = if picking.click.is_some() { "at the click" } else { "nearest the centre" };
-    gathered.notes.push(format!("A grey picture: cut at {threshold:.1}, and the piece {place} taken."));
-    if view.freed.get() {
-        gathered.notes.push("The nodule joins something larger, and was cut free at the neck.".into());
-    }
-    let spans = |axis: usize| 4 * cells.size[axis] > 3 * whole.1[axis] && whole.1[axis] >= 200;
-    if spans(0) || view.touches_edge((corner, cells.size), whole, true) {
-        gathered.notes.push(
-            "The outline runs across the picture or to its edge, so it may be more than the nodule.".into(),
-        );
-    }
-    let (range, dark) = ([low.into(), high.into()], view.sign < 0.0);
-    let grey = Grey { threshold, range, dark, crop: view.crop(around), corner: around.0 };
-    Ok(Found { grey: Some(grey), ..gathered.finish()? })
-}
-
-/// The least and greatest finite values in a box of the first slice.
-pub(super) fn range(volume: &Volume, (corner, size): Region) -> [f32; 2] {
-    fn ends<T: Copy + Into<f32>>(row: &[T], start: [f32; 2]) -> [f32; 2] {
-        let values = row.iter().map(|&cell| cell.into()).filter(|value| value.is_finite());
-        values.fold(start, |[low, high], v| [if v < low { v } else { low }, if v > high { v } else { high }])
-    }
-    let starts = (corner[1]..corner[1] + size[1]).map(|y| y * volume.grid.size[0] + corner[0]);
-    let stored = starts.fold(
-        [f32::MAX, f32::MIN],
-        |so_far, start| each_type!(&volume.voxels, cells => ends(&cells[start..start + size[0]], so_far)),
-    );
-    let [a, b] = stored.map(|end| (volume.slope * f64::from(end) + volume.intercept) as f32);
-    if volume.slope < 0.0 { [b, a] } else { [a, b] }
-}
-
-pub(super) fn is_hounsfield([low, high]: [f32; 2]) -> bool {
-    (-4000.0..-400.0).contains(&low) && high < 35_000.0
-}
+pub type Region = (Index, Index);
 
 /// The picture with the nodule bright and air at zero.
-struct View<'a> {
-    volume: &'a Volume,
-    whole: Region,
-    zero: f32,
-    sign: f32,
-    clicked: bool,
+pub struct View<'a> {
+    pub volume: &'a Volume,
+    pub whole: Region,
+    pub zero: f32,
+    pub sign: f32,
+    pub clicked: bool,
     /// Whether the latest piece was cut at a neck.
-    freed: Cell<bool>,
+    pub freed: Cell<bool>,
 }
 
 impl View<'_> {
-    fn brighten(&self, value: f32) -> f32 {
+    pub fn brighten(&self, value: f32) -> f32 {
         self.sign * (value - self.zero)
     }
 
@@ -122,7 +35,7 @@ impl View<'_> {
         if value > -100.0 && value.is_finite() { value } else { 0.0 }
     }
 
-    fn crop(&self, (corner, size): Region) -> Raster<f32> {
+    pub fn crop(&self, (corner, size): Region) -> Raster<f32> {
         Raster::from_fn(size, |[x, y, _]| self.at([corner[0] + x, corner[1] + y, 0]))
     }
 
@@ -133,7 +46,7 @@ impl View<'_> {
     }
 
     /// A margin that leaves a round nodule about a third of the crop.
-    fn surroundings(&self, (corner, cells): &(Index, Raster<bool>)) -> Region {
+    pub fn surroundings(&self, (corner, cells): &(Index, Raster<bool>)) -> Region {
         self.grown((*corner, cells.size), (cells.count().isqrt() / 4).max(3))
     }
 
@@ -155,7 +68,7 @@ impl View<'_> {
     }
 
     /// Ink on paper, or an inverted film: nearly all the border is light, and the click is not.
-    fn is_dark_on_light(&self, click: Option<Index>) -> bool {
+    pub fn is_dark_on_light(&self, click: Option<Index>) -> bool {
         let middle = self.percentiles(self.whole, [0.002, 0.998]).iter().sum::<f32>() / 2.0;
         let ([x, y, _], [width, height, _]) = self.whole;
         let sides = [
@@ -170,7 +83,7 @@ impl View<'_> {
     }
 
     /// Whether a box reaches a side of `window` that is, or is not, also the picture's.
-    fn touches_edge(&self, (corner, size): Region, window: Region, of_picture: bool) -> bool {
+    pub fn touches_edge(&self, (corner, size): Region, window: Region, of_picture: bool) -> bool {
         let end = |(corner, size): Region, axis: usize| corner[axis] + size[axis];
         (0..2).any(|i| {
             (corner[i] == window.0[i] && (window.0[i] == self.whole.0[i]) == of_picture)
@@ -180,10 +93,10 @@ impl View<'_> {
     }
 
     /// The piece nearest the seed. Where it runs across a whole slice, the nodule is cut free of the chest wall.
-    fn piece(&self, seed: Index, threshold: f32) -> Result<(Index, Raster<bool>)> {
+    pub fn piece(&self, seed: Index, threshold: f32) -> Result<(Index, Raster<bool>)> {
         let piece = self.joined_piece(seed, threshold)?;
         let across = self.whole.1[0] >= 200 && 2 * piece.1.size[0] > self.whole.1[0];
-        let freed = (self.clicked && across).then(|| picture_neck::cut_free(&piece, seed)).flatten();
+        let freed = (self.clicked && across).then(|| neck::cut_free(&piece, seed)).flatten();
         self.freed.set(freed.is_some());
         Ok(freed.unwrap_or(piece))
     }
@@ -215,7 +128,7 @@ impl View<'_> {
     }
 
     /// Θ needs a crop round the nodule, and the crop needs an outline, so the two are refined in turn.
-    fn settle(&self, seed: Index) -> Result<(f32, (Index, Raster<bool>), Region)> {
+    pub fn settle(&self, seed: Index) -> Result<(f32, (Index, Raster<bool>), Region)> {
         let clicked = self.clicked;
         let [floor, tenth, ninetieth, top] = self.percentiles(self.whole, [0.002, 0.1, 0.9, 0.998]);
         let mut threshold = (tenth + ninetieth) / 2.0;

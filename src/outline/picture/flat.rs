@@ -1,11 +1,11 @@
 //! Pictures in flat colours: which one is the background, and whether the others are labels.
 
-use super::labels::bounded_pieces;
 use crate::Result;
 use crate::grid::{Index, Raster};
+use crate::outline::gathered::bounded_pieces;
 
 /// The picture's values if it has at most two. A blank picture's value comes twice.
-pub(super) fn two_values<T: Copy + PartialEq>(cells: &[T]) -> Option<[T; 2]> {
+pub fn two_values<T: Copy + PartialEq>(cells: &[T]) -> Option<[T; 2]> {
     let first = *cells.first()?;
     // Folding a block at a time vectorises, and still stops early.
     let only = |block: &[T], second: T| {
@@ -17,7 +17,7 @@ pub(super) fn two_values<T: Copy + PartialEq>(cells: &[T]) -> Option<[T; 2]> {
 }
 
 /// The outermost cells of one slice.
-pub(super) fn border<T: Copy>([width, height, _]: Index, cells: &[T]) -> impl Iterator<Item = T> {
+pub fn border<T: Copy>([width, height, _]: Index, cells: &[T]) -> impl Iterator<Item = T> {
     let sides =
         (1..height.saturating_sub(1)).flat_map(move |y| [cells[y * width], cells[y * width + width - 1]]);
     cells[..width].iter().chain(&cells[(height - 1) * width..height * width]).copied().chain(sides)

@@ -1,9 +1,19 @@
 //! Finds the shapes in a picture: by transparency, by flat colours, by two tones, or by a threshold.
 
-use super::labels::{Found, Gathered, Picking, cut};
-use super::{picture_flat, picture_grey, picture_tones};
+pub(super) mod flat;
+mod grey;
+mod levels;
+mod neck;
+mod tones;
+mod view;
+
+pub use grey::Grey;
+pub use levels::brightness;
+
+use super::gathered::{Gathered, cut};
+use super::{Found, Picking};
 use crate::formats::Opened;
-use crate::grid::{Index, Raster, Volume, Voxels, align};
+use crate::grid::{Index, Raster, Volume, align};
 use crate::{Error, Result, each_type};
 
 pub(super) fn nodules(opened: &Opened, picking: &Picking) -> Result<Found> {
@@ -35,7 +45,7 @@ pub(super) fn nodules(opened: &Opened, picking: &Picking) -> Result<Found> {
         }
         None => each_type!(&volume.voxels, cells => add_grey(cells, size, region, lossy, &mut gathered)?),
     };
-    if drawn { gathered.finish() } else { picture_grey::nodule(opened, region, picking) }
+    if drawn { gathered.finish() } else { grey::nodule(opened, region, picking) }
 }
 
 fn add_grey<T>(
@@ -62,7 +72,7 @@ fn add_drawn<T: Copy + Default + PartialEq, const N: usize>(
     gathered: &mut Gathered,
 ) -> Result<bool> {
     let cells: &[T] = if size == whole { cells } else { &cut(cells, whole, (corner, size)) };
-    let shape = match picture_flat::two_values(cells) {
+    let shape = match flat::two_values(cells) {
         Some([only, other]) if only == other => {
             return Err(Error::Unmeasurable("the picture is blank: every pixel is the same".into()));
         }
@@ -71,8 +81,8 @@ fn add_drawn<T: Copy + Default + PartialEq, const N: usize>(
             Raster { size, cells: cells.iter().map(|&cell| cell == light).collect() }
         }
         None => {
-            let background = picture_flat::commonest_on_border(size, cells);
-            if !lossy && picture_flat::holds_labels(size, cells, background, &channels) {
+            let background = flat::commonest_on_border(size, cells);
+            if !lossy && flat::holds_labels(size, cells, background, &channels) {
                 // Swapping the background with zero, and back, keeps every label distinct.
                 let swap = |cell: T| match cell {
                     _ if cell == background => T::default(),
@@ -82,11 +92,11 @@ fn add_drawn<T: Copy + Default + PartialEq, const N: usize>(
                 let labels: Vec<T> = cells.iter().map(|&cell| swap(cell)).collect();
                 return gathered.add(corner, size, &labels, |cell| label(swap(cell))).map(|()| true);
             }
-            let Some(shape) = picture_tones::split(size, cells, channels) else { return Ok(false) };
+            let Some(shape) = tones::split(size, cells, channels) else { return Ok(false) };
             shape
         }
     };
-    gathered.add_shape(corner, &picture_flat::figure(shape)?).map(|()| true)
+    gathered.add_shape(corner, &flat::figure(shape)?).map(|()| true)
 }
 
 /// What is more than half as opaque as the most opaque pixel, unless nothing is less.
@@ -102,26 +112,8 @@ fn screenshot(opaque: &Raster<bool>, volume: &Volume) -> Option<(Index, Index)> 
     let inside = ([corner[0] + inset, corner[1] + inset, 0], [size[0] - 2 * inset, size[1] - 2 * inset, 1]);
     let is_window = 100 * opaque.count() as u64 >= 99 * (size[0] * size[1]) as u64;
     let contrast = || {
-        let [low, high] = picture_grey::range(volume, inside);
+        let [low, high] = levels::range(volume, inside);
         high - low > 32.0
     };
     (is_window && contrast()).then_some(inside)
-}
-
-/// The first slice for display, from black to white. An 8-bit picture of any contrast keeps its values.
-pub fn brightness(opened: &Opened) -> Raster<u8> {
-    let volume = &opened.volume;
-    let size = [volume.grid.size[0], volume.grid.size[1], 1];
-    let [low, high] = picture_grey::range(volume, ([0; 3], size));
-    match &volume.voxels {
-        Voxels::U8(cells) if opened.picture.is_some() && high - low > 32.0 => {
-            Raster { size, cells: cells[..size[0] * size[1]].to_vec() }
-        }
-        _ => {
-            // The lung window.
-            let [low, high] =
-                if picture_grey::is_hounsfield([low, high]) { [-1350.0, 150.0] } else { [low, high] };
-            Raster::from_fn(size, |index| (255.0 * (volume.value(index) - low) / (high - low) + 0.5) as u8)
-        }
-    }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::labels::Gathered;
-use super::picture_flat::{border, two_values};
+use super::gathered::Gathered;
+use super::picture::flat::{border, two_values};
 use crate::formats::Opened;
 use crate::{Error, Result};
 

@@ -1,8 +1,8 @@
 //! Drawings whose edges are smoothed or whose flat colours JPEG has rippled.
 
-use super::labels::bounded_pieces;
-use super::picture_flat::border;
+use super::flat::border;
 use crate::grid::{Index, Raster};
+use crate::outline::gathered::bounded_pieces;
 
 /// The most that a tone may stray on average, as a share of the contrast. CT noise is well above it.
 const RIPPLE: f32 = 0.03;
