@@ -7,6 +7,8 @@ use std::f64::consts::TAU;
 
 use lobula::grid::{Raster, Shape, Unit};
 use lobula::margin::{Margin, Sections, explain, moved, predict};
+use lobula::outline::click::outline;
+use lobula::simulate::scan::simulated_scan;
 use lobula::{classify::logistic, lidc};
 use nalgebra::Matrix3;
 use rand::{RngExt, SeedableRng};
@@ -133,4 +135,15 @@ fn the_fit_is_up_to_date() {
     for nodule in sample() {
         finds_itself(&nodule.id, &masks::first_nodule(&folder.join(format!("{}.nii.gz", nodule.id)), false));
     }
+}
+
+#[test]
+fn the_simulated_nodules_are_what_they_are_called() {
+    let scan = simulated_scan();
+    let [smooth, lobulated, spiculated] =
+        scan.nodules.map(|nodule| explain(&outline(&scan.volume, nodule.seed).unwrap().shape()));
+    assert!(smooth.margin.irregular_probability < 0.1 && smooth.protrusions.is_empty());
+    assert!(lobulated.margin.irregular_probability > 0.7 && lobulated.lobes >= 4 && lobulated.spikes == 0);
+    assert!(spiculated.margin.irregular_probability > 0.7 && spiculated.spikes >= 4);
+    assert!([smooth, lobulated, spiculated].iter().all(|found| found.margin.notes.is_empty()));
 }

@@ -5,6 +5,7 @@
 //! The network learns from its own walks, so it meets its own mistakes. Patients whose number ends in 5 are
 //! kept for choosing settings, and those of `Record::is_held_out` for docs/outline.md.
 
+mod graft;
 mod learner;
 #[path = "../lidc_data/mod.rs"]
 mod lidc_data;
@@ -53,7 +54,8 @@ fn main() -> Outcome {
         cases.shuffle(&mut random);
         for (batch, group) in cases.chunks(NODULES_PER_UPDATE).enumerate() {
             for case in group {
-                let (scan, truth) = case.varied(&mut random);
+                let grafted = random.random_bool(0.1).then(|| case.grafted(&mut random));
+                let (scan, truth) = grafted.as_ref().unwrap_or(case).varied(&mut random);
                 practise(&mut learner, &scan, &truth, &mut random);
             }
             let done =

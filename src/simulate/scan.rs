@@ -52,11 +52,11 @@ pub fn simulated_scan() -> SimulatedScan {
         let tip = lobulated + random.random_range(6.5..9.0) * direction;
         chest.add_tissue([lobulated, tip], [3.0, random.random_range(3.2..4.6)]);
     }
-    chest.add_tissue([spiculated; 2], [7.0; 2]);
+    chest.add_tissue([spiculated; 2], [8.5; 2]);
     for spike in 0..21 {
         let direction =
             around(spike as f32 / 7.0 + 0.03 * ((spike % 7) as f32 * 2.0).sin(), [0.0, 0.3, -0.3][spike / 7]);
-        chest.add_tissue([spiculated, spiculated + random.random_range(11.0..15.5) * direction], [3.8, 1.0]);
+        chest.add_tissue([spiculated, spiculated + random.random_range(11.0..15.0) * direction], [3.8, 0.9]);
     }
 
     let nodules = [("smooth", smooth), ("lobulated", lobulated), ("spiculated", spiculated)]
