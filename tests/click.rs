@@ -3,7 +3,7 @@
 mod common;
 
 use lobula::Error;
-use lobula::formats::open_bytes;
+use lobula::formats::{Disk, open, survey};
 use lobula::geometry::morphology;
 use lobula::grid::{Grid, Index, Mask, Raster, Volume, Voxels};
 use lobula::outline::click::outline;
@@ -17,6 +17,19 @@ fn scan_of(size: Index, spacing: [f64; 3], units: impl FnMut(Index) -> f32) -> V
 
 fn members(mask: &Mask) -> Vec<Index> {
     mask.cells.members().map(|at| [0, 1, 2].map(|axis| at[axis] + mask.corner[axis])).collect()
+}
+
+fn read(path: &std::path::Path) -> Volume {
+    let files = Disk::new(path).unwrap();
+    open(&files, &survey(&files)[0], None, &mut |_, _| true).unwrap().volume
+}
+
+/// A refusal scores 0.
+fn dice(scan: &Volume, seed: Index, truth: &Volume) -> f64 {
+    let found = outline(scan, seed).map_or(Vec::new(), |mask| members(&mask));
+    let shared = found.iter().filter(|&&at| truth.value(at) > 0.0).count();
+    let total = truth.crop([0; 3], truth.grid.size).map(|value| value > 0.0).count() + found.len();
+    2.0 * shared as f64 / total as f64
 }
 
 #[test]
@@ -99,18 +112,25 @@ fn odd_scans_give_a_mask_inside_them_or_an_error() {
 #[test]
 fn held_out_nodules_match_their_consensus() {
     let Some(folder) = common::shared("data/lidc") else { return };
-    let read = |path: String| open_bytes(&path, &std::fs::read(folder.join(&path)).unwrap()).unwrap().volume;
     let mut scores = Vec::new();
     for row in csv::Reader::from_path(folder.join("nodules.csv")).unwrap().records().map(Result::unwrap) {
         if &row[10] == "1" && row[1].ends_with(['1', '3']) {
-            let [scan, truth] = ["ct", "consensus"].map(|kind| read(format!("{kind}/{}.nii.gz", &row[0])));
+            let [scan, truth] =
+                ["ct", "consensus"].map(|kind| read(&folder.join(format!("{kind}/{}.nii.gz", &row[0]))));
             let [x, y, z] = [11, 12, 13].map(|column| row[column].parse::<f64>().unwrap() as usize);
-            let found = outline(&scan, [x + 1, y - 1, z]).map_or(Vec::new(), |mask| members(&mask));
-            let shared = found.iter().filter(|&&at| truth.value(at) > 0.0).count();
-            let total = truth.crop([0; 3], truth.grid.size).map(|value| value > 0.0).count() + found.len();
-            scores.push(2.0 * shared as f64 / total as f64);
+            scores.push(dice(&scan, [x + 1, y - 1, z], &truth));
         }
     }
     let mean = scores.iter().sum::<f64>() / scores.len() as f64;
     assert!(scores.len() > 100 && mean >= 0.8, "{mean} over {}", scores.len());
+}
+
+#[test]
+fn both_runs_of_whole_slices_match_their_consensus() {
+    let Some(folder) = common::shared("data/ct/lidc_dicom") else { return };
+    for (series, seed) in [("LIDC-IDRI-0001", [317, 364, 6]), ("LIDC-IDRI-0003", [366, 350, 6])] {
+        let [scan, truth] = ["", "_consensus.nii.gz"].map(|end| read(&folder.join(format!("{series}{end}"))));
+        let score = dice(&scan, seed, &truth);
+        assert!(score >= 0.8, "{series}: {score}");
+    }
 }

@@ -10,6 +10,7 @@ mod measured;
 mod repeatability;
 mod rescan;
 mod statistics;
+mod trial;
 
 use lidc_data::{Data, Outcome};
 use measured::Subject;

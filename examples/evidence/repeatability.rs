@@ -1,11 +1,11 @@
 //! How much the results change with the outline and the scan, and which blur suits which scan.
 
-use crate::accuracy::{SCORES, Trial};
 use crate::folds::{MarginModels, cross_validate};
 use crate::lidc_data::report::{interval, mean, table};
 use crate::measured::{Outlined, SIGMAS, Subject};
 use crate::rescan::CONDITIONS;
 use crate::statistics::icc;
+use crate::trial::{SCORES, Trial};
 
 /// For each nodule, outlines that should give the same result.
 type Repeats<'a> = Vec<(&'a Subject, Vec<&'a Outlined>)>;

@@ -34,3 +34,16 @@ pub fn icc(groups: &[&[f64]]) -> f64 {
     let size = (total - squared_sizes / total) / (count - 1.0);
     (between - within) / (between + (size - 1.0) * within)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_match_worked_examples() {
+        // The ranks are 1, 2.5, 2.5, 4 and 1, 3, 2, 4.
+        assert!((spearman(&[1.0, 5.0, 5.0, 9.0], &[0.0, 7.0, 2.0, 8.0]) - 0.9_f64.sqrt()).abs() < 1e-12);
+        // The mean squares are 32 between and 2 within.
+        assert!((icc(&[&[1.0, 3.0], &[5.0, 7.0], &[9.0, 11.0]]) - 30.0 / 34.0).abs() < 1e-12);
+    }
+}

@@ -68,7 +68,9 @@ impl Files for Archive<'_> {
             CompressionMethod::Stored => Box::new(packed),
             CompressionMethod::Deflated => Box::new(DeflateDecoder::new(packed)),
             _ => {
-                return Err(io::Error::other("its zip uses a compression other than deflate: unzip it first"));
+                return Err(io::Error::other(
+                    "its zip uses a compression other than deflate: unzip it first",
+                ));
             }
         };
         let len = member.size();
