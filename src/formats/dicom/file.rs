@@ -20,7 +20,7 @@ pub fn has_preamble(start: &[u8]) -> bool {
 pub fn is_bare(start: &[u8]) -> bool {
     matches!(
         start,
-        [2 | 8, 0, ..=0x20, 0, b'A'..=b'Z', b'A'..=b'Z', _, 0, ..] | [2 | 8, 0, ..=0x20, 0, _, 0, 0, 0, ..]
+        [2 | 8, 0, ..=0x60, 0, b'A'..=b'Z', b'A'..=b'Z', _, 0, ..] | [2 | 8, 0, ..=0x60, 0, _, 0, 0, 0, ..]
     )
 }
 

@@ -150,7 +150,7 @@ impl Scan {
                     break;
                 }
                 k += usize::from(symbol >> 4) + 1;
-                spectrum[*zigzag.get(k)?] = bits.signed(symbol & 15)? as f32 * steps[k];
+                spectrum[zigzag[k]] = bits.signed(symbol & 15)? as f32 * steps.get(k)?;
             }
             let rows: [f32; 64] =
                 from_fn(|i| (0..8).map(|u| spectrum[i / 8 * 8 + u] * basis[i % 8][u]).sum());
