@@ -1,0 +1,126 @@
+// Typed calls to the core in a worker, which is started on demand and replaced if it dies.
+
+/**
+ * @typedef {typeof import("../pkg/lobula.js")} Core
+ * @typedef {{ [Key in keyof Core]: Core[Key] extends (...args: never) => unknown ? Key : never }[keyof Core]} Name
+ * @typedef {{ name: Name, args: unknown[], reporter: number }} Call
+ * @typedef {{ kind: "started" } | { kind: "progress", values: unknown[] } | { kind: "done", value: unknown }
+ *   | { kind: "failed" | "died", message: string }} Reply
+ * @typedef {{ name: Name, args: unknown[], resolve: (value: never) => void, reject: (error: Error) => void }} Job
+ */
+
+/** A call that is newer waits this long for the one under way, and then stops it. */
+const PATIENCE_MS = 400;
+/** An idle worker answers at once. One that stays silent this long was killed without notice. */
+const SILENCE_MS = 2500;
+
+export class Cancelled extends Error {}
+
+/** @type {Promise<ArrayBuffer> | undefined} */
+let coreBytes;
+const workerUrl = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+
+async function loadCore() {
+  const embedded = document.getElementById("core")?.textContent;
+  if (!embedded) return (await fetch(CORE_FILE)).arrayBuffer();
+  const text = atob(embedded);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes.buffer;
+}
+
+export class Bridge {
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {Job[]} The first is under way. */
+  #jobs = [];
+  #watchdog = 0;
+  #impatience = 0;
+
+  /**
+   * Calls run in order. One argument may be a function, which hears the core's progress.
+   * @template {Name} Key
+   * @param {Key} name
+   * @param {Parameters<Core[Key]>} args
+   * @returns {Promise<ReturnType<Core[Key]>>}
+   */
+  call(name, ...args) {
+    return new Promise((resolve, reject) => {
+      if (this.#jobs.push({ name, args, resolve, reject }) === 1) this.#send();
+    });
+  }
+
+  /**
+   * The newest request wins: calls that are still waiting are cancelled, and so is a slow one under way.
+   * @type {Bridge["call"]}
+   */
+  latest(name, ...args) {
+    for (const job of this.#jobs.splice(1)) job.reject(new Cancelled());
+    if (this.#jobs.length > 0) this.#impatience ||= setTimeout(() => this.#abandon(new Cancelled()), PATIENCE_MS);
+    return this.call(name, ...args);
+  }
+
+  /** Cancels every call, and frees the worker's memory. */
+  stop() {
+    for (const job of this.#jobs.splice(1)) job.reject(new Cancelled());
+    this.#abandon(new Cancelled());
+  }
+
+  async #send() {
+    const job = this.#jobs[0];
+    try {
+      const bytes = await (coreBytes ??= loadCore());
+      if (job !== this.#jobs[0]) return;
+      const reporter = job.args.findIndex((value) => typeof value === "function");
+      const args = job.args.map((value, index) => (index === reporter ? null : value));
+      (this.#worker ??= this.#start(bytes)).postMessage({ name: job.name, args, reporter });
+      this.#watchdog = setTimeout(() => (this.#discard(), this.#send()), SILENCE_MS);
+    } catch (error) {
+      coreBytes = undefined;
+      if (job === this.#jobs[0]) this.#abandon(/** @type {Error} */ (error));
+    }
+  }
+
+  /** @param {ArrayBuffer} bytes */
+  #start(bytes) {
+    const worker = new Worker(workerUrl);
+    worker.onmessage = (event) => this.#receive(event.data);
+    worker.onerror = (event) => this.#receive({ kind: "died", message: event.message });
+    worker.postMessage(bytes);
+    return worker;
+  }
+
+  /** @param {Reply} reply */
+  #receive(reply) {
+    clearTimeout(this.#watchdog);
+    if (reply.kind === "done") this.#next()?.resolve(/** @type {never} */ (reply.value));
+    else if (reply.kind === "failed") this.#next()?.reject(new Error(reply.message));
+    else if (reply.kind === "died") this.#abandon(new Error(`the computation stopped, perhaps for lack of memory (${reply.message})`));
+    else if (reply.kind === "progress") this.#jobs[0].args.find((value) => typeof value === "function")?.(...reply.values);
+  }
+
+  /** @param {Error} error */
+  #abandon(error) {
+    this.#discard();
+    this.#next()?.reject(error);
+  }
+
+  #discard() {
+    clearTimeout(this.#watchdog);
+    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+
+  /** Moves on, and returns the job that was under way. */
+  #next() {
+    clearTimeout(this.#impatience);
+    this.#impatience = 0;
+    const finished = this.#jobs.shift();
+    if (this.#jobs.length > 0) this.#send();
+    return finished;
+  }
+}
+
+/** For short jobs that should not wait behind a long solve. */
+export const errands = new Bridge();

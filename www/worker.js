@@ -1,0 +1,29 @@
+// Runs the core's functions off the main thread. bridge.js is the other end.
+
+import * as core from "../pkg/lobula.js";
+
+/** @type {Promise<unknown>} */
+let ready;
+
+/** @param {import("./bridge.js").Reply} reply */
+const send = (reply) => postMessage(reply);
+
+/** @param {MessageEvent<ArrayBuffer | import("./bridge.js").Call>} event */
+onmessage = async ({ data }) => {
+  if (!("name" in data)) {
+    ready = core.default({ module_or_path: data });
+    return;
+  }
+  send({ kind: "started" });
+  try {
+    await ready;
+    /** @param {unknown[]} values */
+    const report = (...values) => send({ kind: "progress", values });
+    const args = data.args.map((value, index) => (index === data.reporter ? report : value));
+    send({ kind: "done", value: /** @type {Function} */ (core[data.name])(...args) });
+  } catch (error) {
+    // The core's own errors are plain ones. After anything else its memory cannot be trusted.
+    const orderly = error instanceof Error && error.name === "Error";
+    send(orderly ? { kind: "failed", message: error.message } : { kind: "died", message: String(error) });
+  }
+};
