@@ -1,7 +1,12 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const built = { WORKER_SOURCE: "readonly", CORE_FILE: "readonly", OFFLINE_FILES: "readonly", OFFLINE_VERSION: "readonly" };
+const built = {
+  WORKER_SOURCE: "readonly",
+  CORE_FILE: "readonly",
+  OFFLINE_FILES: "readonly",
+  OFFLINE_VERSION: "readonly",
+};
 
 export default [
   { ignores: ["dist", "pkg", "target", ".tools", "fuzz/target"] },
@@ -11,7 +16,12 @@ export default [
     files: ["www/**"],
     languageOptions: { globals: { ...globals.browser, ...built } },
     // Users' text must stay text.
-    rules: { "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))] },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      ],
+    },
   },
   { files: ["scripts/**", "npm/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/**", "benches/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

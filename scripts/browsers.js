@@ -11,7 +11,10 @@ const macApp = (name) => [`/Applications/${name}.app/Contents/MacOS/${name}`].fi
 const PROGRAMS = {
   chromium: {
     packages: ["chromium"],
-    find: () => process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome", "chrome") ?? macApp("Google Chrome"),
+    find: () =>
+      process.env.CHROMIUM ??
+      onPath("chromium", "chromium-browser", "google-chrome", "chrome") ??
+      macApp("Google Chrome"),
   },
   chromedriver: { packages: ["chromium-driver"], find: () => onPath("chromedriver") },
   firefox: { packages: ["firefox-esr"], find: () => onPath("firefox", "firefox-esr") ?? macApp("Firefox") },
@@ -46,16 +49,21 @@ export function needBrowsers(required, optional = []) {
   const packages = () => missing().flatMap((program) => PROGRAMS[program].packages);
   if (missing().length > 0 && onPath("apt-get")) {
     const asRoot = process.getuid?.() === 0 ? [] : ["sudo", "--non-interactive"];
-    for (const words of [["update", "-qq"], ["install", "-y", "-qq", ...packages()]]) {
+    for (const words of [
+      ["update", "-qq"],
+      ["install", "-y", "-qq", ...packages()],
+    ]) {
       const [program, ...args] = [...asRoot, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", ...words];
       spawnSync(program, args, { stdio: "inherit" });
     }
   }
   if (missing().length === 0) return;
   const command =
-    process.platform === "darwin" ? "brew install --cask google-chrome chromedriver firefox"
-    : process.platform === "win32" ? "winget install Google.Chrome Chromium.ChromeDriver Mozilla.Firefox"
-    : `sudo apt-get install ${packages().join(" ")}`;
+    process.platform === "darwin"
+      ? "brew install --cask google-chrome chromedriver firefox"
+      : process.platform === "win32"
+        ? "winget install Google.Chrome Chromium.ChromeDriver Mozilla.Firefox"
+        : `sudo apt-get install ${packages().join(" ")}`;
   const message = `Not found: ${missing().join(", ")}. Install with:\n  ${command}`;
   if (process.env.CI || required.some((program) => !find(program))) fail(message);
   console.warn(message);

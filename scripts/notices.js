@@ -9,7 +9,12 @@ import { ROOT, WASM, fail, output } from "./setup.js";
 /** The crates whose code is in the WebAssembly core. */
 function crates() {
   const tree = ["cargo", "tree", "--locked", "--target", WASM, "--edges", "normal,no-proc-macro", "--prefix", "none"];
-  const used = new Set(output(tree).split("\n").slice(1).map((line) => line.split(" ", 2).join(" ")));
+  const used = new Set(
+    output(tree)
+      .split("\n")
+      .slice(1)
+      .map((line) => line.split(" ", 2).join(" ")),
+  );
   const metadata = output(["cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", WASM]);
   if (!metadata || used.size === 0) fail("Cargo could not list the dependencies.");
   /** @type {Crate[]} */
@@ -20,13 +25,18 @@ function crates() {
 /** @param {Crate} crate */
 function licence(crate) {
   const folder = dirname(crate.manifest_path);
-  const files = readdirSync(folder, { withFileTypes: true }).filter((file) => file.isFile()).map((file) => file.name);
+  const files = readdirSync(folder, { withFileTypes: true })
+    .filter((file) => file.isFile())
+    .map((file) => file.name);
   const texts = files.filter((name) => /^(licen[cs]e|copying|notice)/i.test(name));
   // Where a crate offers a choice, Lobula takes MIT.
   const mit = /\bAND\b/.test(crate.license) ? [] : texts.filter((name) => /mit|notice/i.test(name));
   const chosen = mit.length > 0 ? mit : texts;
   const authors = crate.authors.map((author) => author.replace(/ <.*/, "")).join(", ") || "its authors";
-  return chosen.map((name) => readFileSync(join(folder, name), "utf8").trim()).join("\n\n") || `By ${authors}, under ${crate.license}.`;
+  return (
+    chosen.map((name) => readFileSync(join(folder, name), "utf8").trim()).join("\n\n") ||
+    `By ${authors}, under ${crate.license}.`
+  );
 }
 
 export function notices() {

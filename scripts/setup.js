@@ -54,7 +54,9 @@ export function fail(message) {
  */
 export function onPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return names.flatMap((name) => folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)])).find(existsSync);
+  return names
+    .flatMap((name) => folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]))
+    .find(existsSync);
 }
 
 export function needPackages() {

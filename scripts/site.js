@@ -14,7 +14,8 @@ const read = (path) => readFileSync(join(ROOT, path), "utf8");
 /** @param {string | Buffer} content */
 const sha256 = (content) => createHash("sha256").update(content).digest("base64");
 
-export const targetFolder = () => JSON.parse(output(["cargo", "metadata", "--no-deps", "--format-version=1"])).target_directory;
+export const targetFolder = () =>
+  JSON.parse(output(["cargo", "metadata", "--no-deps", "--format-version=1"])).target_directory;
 
 /** @param {string} [profile] `quick` builds much sooner, and gives a larger file. */
 export function buildCore(profile = "release") {
@@ -56,7 +57,10 @@ function page({ style, scripts, head, data, own }) {
   ].join("; ");
   const icon = `<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(read("www/public/icon.svg"))}">`;
   return read("index.html")
-    .replace("<!-- head -->", () => `<meta http-equiv="Content-Security-Policy" content="${policy}">${icon}${head}<style>${style}</style>`)
+    .replace(
+      "<!-- head -->",
+      () => `<meta http-equiv="Content-Security-Policy" content="${policy}">${icon}${head}<style>${style}</style>`,
+    )
     .replace("<!-- scripts -->", () => data + scripts.map((script) => `<script>${script}</script>`).join(""));
 }
 

@@ -13,19 +13,28 @@ const wasmTools = needWasmTools();
 const python = needPython("test-python", "tests/requirements.txt");
 
 run(["cargo", "fmt", "--check"]);
+run(["node", "node_modules/prettier/bin/prettier.cjs", "--check", "."]);
 run(["node", "node_modules/eslint/bin/eslint.js", "--max-warnings=0", "."]);
 run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
 run(["cargo", "clippy", "--locked", "--target", WASM, "--lib", "--test", "worker", "--", "-D", "warnings"], wasmTools);
 run(["cargo", "test", "--locked"]);
 
 const capabilities = join(targetFolder(), "webdriver.json");
-writeFileSync(capabilities, JSON.stringify({ "goog:chromeOptions": { binary: find("chromium"), args: CHROMIUM_FLAGS } }));
-const driver = { CHROMEDRIVER: find("chromedriver"), WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities, WASM_BINDGEN_TEST_TIMEOUT: "180" };
+writeFileSync(
+  capabilities,
+  JSON.stringify({ "goog:chromeOptions": { binary: find("chromium"), args: CHROMIUM_FLAGS } }),
+);
+const driver = {
+  CHROMEDRIVER: find("chromedriver"),
+  WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
+  WASM_BINDGEN_TEST_TIMEOUT: "180",
+};
 run(["cargo", "test", "--locked", "--target", WASM, "--test", "worker"], { ...wasmTools, ...driver });
 
 buildCore();
 await buildSite();
-for (const project of ["tsconfig.json", "tsconfig.worker.json"]) run(["node", "node_modules/typescript/bin/tsc", "-p", project]);
+for (const project of ["tsconfig.json", "tsconfig.worker.json"])
+  run(["node", "node_modules/typescript/bin/tsc", "-p", project]);
 const files = readdirSync(join(ROOT, "tests/browser")).filter((name) => name.endsWith(".test.js"));
 const runner = ["node", "--test", "--test-concurrency=1", "--test-reporter=spec"];
 run([...runner, ...files.map((name) => `tests/browser/${name}`)], { ...process.env, TEST_PYTHON: python ?? "" });

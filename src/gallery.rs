@@ -25,14 +25,15 @@ pub struct Example {
     pub outline: Vec<Vec<[f64; 2]>>,
 }
 
+impl Example {
+    pub fn new(name: String, real: bool, shape: &Shape) -> Self {
+        Self { shape: Named { name, sketch: Sketch::from(shape) }, real, outline: geometry::contours(shape) }
+    }
+}
+
 pub fn examples() -> Vec<Example> {
-    let example = |name: String, real: bool, shape: &Shape| Example {
-        shape: Named { name, sketch: Sketch::from(shape) },
-        real,
-        outline: geometry::contours(shape),
-    };
     let real = REAL.iter().filter_map(|(id, margin)| {
-        Some(example(format!("LIDC {id}, {margin}"), true, &lidc::find(id)?.section))
+        Some(Example::new(format!("LIDC {id}, {margin}"), true, &lidc::find(id)?.section))
     });
     let paper = Class::ALL.map(|class| {
         (format!("Simulated {}", class.name()), paper_shape(class, &mut stream(3, 0)).draw(AREA, [0.0; 2]))
@@ -47,6 +48,6 @@ pub fn examples() -> Vec<Example> {
         ("Simulated bar".into(), bar.draw(AREA, [0.5; 2])),
     ];
     let simulated =
-        paper.into_iter().chain(others).map(|(name, cells)| example(name, false, &Shape::pixels(cells)));
+        paper.into_iter().chain(others).map(|(name, cells)| Example::new(name, false, &Shape::pixels(cells)));
     real.chain(simulated).collect()
 }

@@ -32,6 +32,10 @@ pub mod standard;
 
 pub mod pipeline;
 
+pub mod own_classes;
+
+pub mod experiments;
+
 pub mod work;
 
 pub mod gallery;

@@ -5,13 +5,28 @@ import { button, byId, html } from "./dom.js";
 /** @param {boolean} hosted */
 export function aboutButton(hosted) {
   const credits = html("pre", { tabindex: 0 });
+  /** @type {HTMLDialogElement} */
   const dialog = html(
     "dialog",
     { class: "panel about", "aria-label": "About Lobula" },
     html("h2", {}, "About Lobula"),
-    html("p", {}, "Lobula describes the shape of a lung nodule, for research and teaching. It never gives a diagnosis. Everything runs on this device: no image or patient detail leaves it."),
-    html("p", {}, "The methods are from two papers in the Journal of Digital Imaging: normal mode analysis shape detection (Stember, 2015) and self-overlap (Stember, Ko, Naidich, Kaur and Rusinek, 2013). The real nodules were outlined and rated by the radiologists of LIDC-IDRI."),
-    hosted && html("p", {}, html("a", { href: "lobula.html", download: "lobula.html" }, "Download Lobula as one file"), ", which works from a USB stick with no network."),
+    html(
+      "p",
+      {},
+      "Lobula describes the shape of a lung nodule, for research and teaching. It never gives a diagnosis. Everything runs on this device: no image or patient detail leaves it.",
+    ),
+    html(
+      "p",
+      {},
+      "The methods are from two papers in the Journal of Digital Imaging: normal mode analysis shape detection (Stember, 2015) and self-overlap (Stember, Ko, Naidich, Kaur and Rusinek, 2013). The real nodules were outlined and rated by the radiologists of LIDC-IDRI.",
+    ),
+    hosted &&
+      html(
+        "p",
+        {},
+        html("a", { href: "lobula.html", download: "lobula.html" }, "Download Lobula as one file"),
+        ", which works from a USB stick with no network.",
+      ),
     html("details", {}, html("summary", {}, "Credits and licences"), credits),
     button("Close", () => dialog.close()),
   );

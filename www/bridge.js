@@ -95,8 +95,10 @@ export class Bridge {
     clearTimeout(this.#watchdog);
     if (reply.kind === "done") this.#next()?.resolve(/** @type {never} */ (reply.value));
     else if (reply.kind === "failed") this.#next()?.reject(new Error(reply.message));
-    else if (reply.kind === "died") this.#abandon(new Error(`the computation stopped, perhaps for lack of memory (${reply.message})`));
-    else if (reply.kind === "progress") this.#jobs[0].args.find((value) => typeof value === "function")?.(...reply.values);
+    else if (reply.kind === "died")
+      this.#abandon(new Error(`the computation stopped, perhaps for lack of memory (${reply.message})`));
+    else if (reply.kind === "progress")
+      this.#jobs[0].args.find((value) => typeof value === "function")?.(...reply.values);
   }
 
   /** @param {Error} error */

@@ -53,7 +53,8 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
  * @param {HTMLCanvasElement} canvas
  * @param {CanvasRenderingContext2DSettings} [settings]
  */
-export const contextOf = (canvas, settings) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
+export const contextOf = (canvas, settings) =>
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
 
 /**
  * @param {Child} content
@@ -75,6 +76,7 @@ export function button(content, onClick, attributes = {}) {
  */
 export function choice(label, names, onChoose) {
   const values = /** @type {Value[]} */ (Object.keys(names));
+  /** @type {HTMLButtonElement[]} */
   const buttons = values.map((value) => button(names[value], () => (set(value), onChoose(value))));
   /** @param {Value} chosen */
   const set = (chosen) => buttons.forEach((each, i) => (each.ariaPressed = String(values[i] === chosen)));

@@ -22,7 +22,12 @@ export function picker(label, onChoose, attributes = {}) {
     input.value = "";
     if (uploads.length > 0) onChoose(uploads);
   });
-  return html("span", { class: "picker" }, button(label, () => input.click()), input);
+  return html(
+    "span",
+    { class: "picker" },
+    button(label, () => input.click()),
+    input,
+  );
 }
 
 /**
@@ -31,7 +36,9 @@ export function picker(label, onChoose, attributes = {}) {
  */
 async function walk(entry) {
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     return [{ path: entry.fullPath.replace(/^\//, ""), file }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();

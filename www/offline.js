@@ -13,7 +13,10 @@ export async function keepForOffline() {
       navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
       waiting.postMessage("update");
     };
-    tell("A new version is ready. Your shape, settings and classes are kept; an open scan or batch is not.", button("Update", update));
+    tell(
+      "A new version is ready. Your shape, settings and classes are kept; an open scan or batch is not.",
+      button("Update", update),
+    );
   };
   offer();
   registration.addEventListener("updatefound", () => registration.installing?.addEventListener("statechange", offer));

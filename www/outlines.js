@@ -26,5 +26,7 @@ export function outlinePicture(rings, ...marks) {
  */
 export function boundsOf(rings) {
   const points = rings.flat();
-  return [0, 1].map((axis) => [Math.min, Math.max].map((end) => points.reduce((so, point) => end(so, point[axis]), points[0][axis])));
+  return [0, 1].map((axis) =>
+    [Math.min, Math.max].map((end) => points.reduce((so, point) => end(so, point[axis]), points[0][axis])),
+  );
 }

@@ -36,7 +36,12 @@ export function marker(series, [x, y], size) {
  */
 function axis(values, log) {
   const warp = log ? Math.log10 : Number;
-  let [low, high] = [Math.min, Math.max].map((end) => values.map(warp).filter(Number.isFinite).reduce((a, b) => end(a, b), warp(values[0])));
+  let [low, high] = [Math.min, Math.max].map((end) =>
+    values
+      .map(warp)
+      .filter(Number.isFinite)
+      .reduce((a, b) => end(a, b), warp(values[0])),
+  );
   const margin = 0.05 * (high - low) || 0.05 * Math.abs(high) || 1;
   [low, high] = [low - margin, high + margin];
   /** @param {number} value */
@@ -47,7 +52,10 @@ function axis(values, log) {
   const ticks = log
     ? decades.flatMap((decade) => (high - low > 2.2 ? [decade] : [decade, 2 * decade, 5 * decade]))
     : Array.from({ length: 8 }, (_, i) => (Math.ceil(low / step) + i) * step);
-  return { share, ticks: ticks.filter((tick) => share(tick) >= 0 && share(tick) <= 1).map((tick) => Number(tick.toPrecision(10))) };
+  return {
+    share,
+    ticks: ticks.filter((tick) => share(tick) >= 0 && share(tick) <= 1).map((tick) => Number(tick.toPrecision(10))),
+  };
 }
 
 /**
@@ -56,7 +64,8 @@ function axis(values, log) {
  * @param {number} y
  * @param {import("./dom.js").Attributes} [attributes]
  */
-const text = (words, x, y, attributes) => svg("text", { x, y, fill: "currentColor", "text-anchor": "middle", ...attributes }, words);
+const text = (words, x, y, attributes) =>
+  svg("text", { x, y, fill: "currentColor", "text-anchor": "middle", ...attributes }, words);
 
 /**
  * Lets a mouse, or the arrow keys and Enter, choose among the marks. The plot is one stop for Tab.
@@ -65,8 +74,12 @@ const text = (words, x, y, attributes) => svg("text", { x, y, fill: "currentColo
  * @param {(point: Point) => void} onOpen
  */
 function makeChoosable(picture, marks, onOpen) {
-  const ring = picture.appendChild(svg("circle", { r: 7, fill: "none", stroke: "currentColor", visibility: "hidden", class: "pointer" }));
-  const tip = picture.appendChild(text("", WIDTH - RIGHT, HEIGHT - BOTTOM - 6, { "text-anchor": "end", class: "pointer tip", "aria-live": "polite" }));
+  const ring = picture.appendChild(
+    svg("circle", { r: 7, fill: "none", stroke: "currentColor", visibility: "hidden", class: "pointer" }),
+  );
+  const tip = picture.appendChild(
+    text("", WIDTH - RIGHT, HEIGHT - BOTTOM - 6, { "text-anchor": "end", class: "pointer tip", "aria-live": "polite" }),
+  );
   let chosen = -1;
   /** @param {number} index */
   const choose = (index) => {
@@ -101,9 +114,18 @@ function makeChoosable(picture, marks, onOpen) {
 export function plot({ title, x, y, series }, onOpen) {
   const points = series.flatMap((each) => each.points);
   const floor = series.some((each) => each.style === "bars") ? [0] : [];
-  const [across, up] = [axis(points.map((point) => point.x), x.log), axis([...points.map((point) => point.y), ...floor], y.log)];
+  const [across, up] = [
+    axis(
+      points.map((point) => point.x),
+      x.log,
+    ),
+    axis([...points.map((point) => point.y), ...floor], y.log),
+  ];
   /** @param {{ x: number, y: number }} point */
-  const locate = (point) => [LEFT + across.share(point.x) * (WIDTH - LEFT - RIGHT), HEIGHT - BOTTOM - up.share(point.y) * (HEIGHT - TOP - BOTTOM)];
+  const locate = (point) => [
+    LEFT + across.share(point.x) * (WIDTH - LEFT - RIGHT),
+    HEIGHT - BOTTOM - up.share(point.y) * (HEIGHT - TOP - BOTTOM),
+  ];
   const grid = { stroke: "currentColor", "stroke-opacity": 0.14 };
   const xTicks = across.ticks.map((tick) => ({ tick, at: locate({ x: tick, y: 1 })[0] }));
   const yTicks = up.ticks.map((tick) => ({ tick, at: locate({ x: 1, y: tick })[1] }));
@@ -111,23 +133,46 @@ export function plot({ title, x, y, series }, onOpen) {
   const legend = series.flatMap(({ name }, i) => {
     const start = legendAt;
     legendAt += 26 + 6.1 * name.length;
-    return series.length > 1 ? [marker(i, [start + 4, 34], 3.5), text(name, start + 12, 38, { "text-anchor": "start" })] : [];
+    return series.length > 1
+      ? [marker(i, [start + 4, 34], 3.5), text(name, start + 12, 38, { "text-anchor": "start" })]
+      : [];
   });
   const drawn = series.flatMap(({ style, points: own }, i) => {
     const places = own.map(locate);
     const stroke = SERIES[i % SERIES.length];
     const bars = places.map(([atX, atY]) => `M${atX} ${locate({ x: 1, y: 0 })[1]}V${atY}`).join("");
     if (style === "bars") return svg("path", { d: bars, stroke, "stroke-width": Math.min(22, 220 / own.length) });
-    const line = style === "points" ? [] : [svg("path", { d: `M${places.join("L")}`, stroke, fill: "none", "stroke-width": 1.6 })];
-    return [...line, svg("g", { opacity: own.length > 100 ? 0.55 : 1 }, ...(style === "curve" ? [] : places.map((at) => marker(i, at, own.length > 100 ? 1.9 : 3))))];
+    const line =
+      style === "points" ? [] : [svg("path", { d: `M${places.join("L")}`, stroke, fill: "none", "stroke-width": 1.6 })];
+    return [
+      ...line,
+      svg(
+        "g",
+        { opacity: own.length > 100 ? 0.55 : 1 },
+        ...(style === "curve" ? [] : places.map((at) => marker(i, at, own.length > 100 ? 1.9 : 3))),
+      ),
+    ];
   });
   const picture = svg(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "plot", role: "img", "aria-label": `${title}: ${y.label} against ${x.label}`, "font-family": "system-ui, sans-serif", "font-size": 11.5 },
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      class: "plot",
+      role: "img",
+      "aria-label": `${title}: ${y.label} against ${x.label}`,
+      "font-family": "system-ui, sans-serif",
+      "font-size": 11.5,
+    },
     text(title, LEFT, 16, { "text-anchor": "start", "font-size": 13, "font-weight": 600 }),
     ...legend,
-    ...xTicks.flatMap(({ tick, at }) => [svg("path", { d: `M${at} ${TOP}V${HEIGHT - BOTTOM}`, ...grid }), text(String(tick), at, HEIGHT - BOTTOM + 15)]),
-    ...yTicks.flatMap(({ tick, at }) => [svg("path", { d: `M${LEFT} ${at}H${WIDTH - RIGHT}`, ...grid }), text(String(tick), LEFT - 5, at + 4, { "text-anchor": "end" })]),
+    ...xTicks.flatMap(({ tick, at }) => [
+      svg("path", { d: `M${at} ${TOP}V${HEIGHT - BOTTOM}`, ...grid }),
+      text(String(tick), at, HEIGHT - BOTTOM + 15),
+    ]),
+    ...yTicks.flatMap(({ tick, at }) => [
+      svg("path", { d: `M${LEFT} ${at}H${WIDTH - RIGHT}`, ...grid }),
+      text(String(tick), LEFT - 5, at + 4, { "text-anchor": "end" }),
+    ]),
     text(x.label, (LEFT + WIDTH - RIGHT) / 2, HEIGHT - 8),
     text(y.label, -(TOP + HEIGHT - BOTTOM) / 2, 12, { transform: "rotate(-90)" }),
     ...drawn,

@@ -19,7 +19,8 @@ export class Pool {
     const queue = items[Symbol.iterator]();
     /** @param {Bridge} bridge */
     const drain = async (bridge) => {
-      for (let next = queue.next(); !next.done && round === this.#round; next = queue.next()) await work(next.value, bridge);
+      for (let next = queue.next(); !next.done && round === this.#round; next = queue.next())
+        await work(next.value, bridge);
     };
     try {
       // Two calls in hand for each worker, so that it never waits for the main thread's next frame.

@@ -13,7 +13,12 @@ worker.addEventListener("install", (event) => {
 worker.addEventListener("activate", (event) => {
   /** @param {string} name */
   const prune = (name) => name.startsWith(PREFIX) && name !== CACHE && caches.delete(name);
-  event.waitUntil(caches.keys().then((names) => Promise.all(names.map(prune))).then(() => worker.clients.claim()));
+  event.waitUntil(
+    caches
+      .keys()
+      .then((names) => Promise.all(names.map(prune)))
+      .then(() => worker.clients.claim()),
+  );
 });
 
 // The page sends this when the user accepts an update.

@@ -1,5 +1,7 @@
 //! Arguments in, text out.
 
+mod classify;
+mod experiment;
 mod measure;
 mod output;
 mod scan;
@@ -14,6 +16,10 @@ use clap::Parser;
 enum Command {
     /// Measure each nodule in masks, pictures, folders or zips
     Measure(measure::Arguments),
+    /// Class shapes by your own examples
+    Classify(classify::Arguments),
+    /// Rerun one of the papers' studies
+    Experiment(experiment::Arguments),
     /// Describe each image or series in a file or folder, as JSON
     Info(scan::InfoArguments),
     /// Outline the nodule at a voxel of a CT scan
@@ -26,6 +32,8 @@ type Outcome = Result<bool, Box<dyn std::error::Error>>;
 pub fn run() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Measure(arguments) => measure::run(&arguments),
+        Command::Classify(arguments) => classify::run(&arguments),
+        Command::Experiment(arguments) => experiment::run(&arguments),
         Command::Info(arguments) => scan::info(&arguments),
         Command::Outline(arguments) => scan::outline(&arguments),
     };

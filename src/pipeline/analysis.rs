@@ -1,9 +1,10 @@
 //! One nodule through both methods.
 
 use super::Options;
-use super::row::Measures;
+use super::row::{Measures, Predicted};
 use crate::classify::{Place, Published, ShapeClassifier};
-use crate::grid::{Raster, Resampled, Resampler, Shape, fill_holes, largest_piece};
+use crate::grid::{Raster, Resampled, Resampler, Shape, Unit, fill_holes, largest_piece};
+use crate::margin::{self, Margin};
 use crate::modes::{Body, LAST_MODE, Modes, Network, WINDOW};
 use crate::overlap::{Threshold, image_self_overlap};
 use crate::simulate::{GRID_PIXELS, Noise, TRIAL_POINTS, stream};
@@ -59,6 +60,12 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
         None => (blurred.cells.map(f64::from), Threshold::Half),
     };
     let self_overlap = image_self_overlap(&image, network.body.dimensions(), threshold, options.stages());
+    let ratings = (nodule.unit == Unit::Mm).then(|| {
+        let Margin { irregular_probability, spiculation, lobulation, notes: doubts } =
+            margin::predict(nodule);
+        notes.extend(doubts);
+        Predicted { irregular_probability, spiculation, lobulation }
+    });
     let geometry = geometry::section_features(&section);
     let measures = Measures {
         unit: nodule.unit,
@@ -70,6 +77,7 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
         projection_unscaled: projection / (slab_modes.atoms.len() as f64).sqrt(),
         shape_class: place.class,
         published_class: Published::built_in().class(paper_modes.projection(WINDOW)),
+        ratings,
         solid: options.three_d.then(|| geometry::morphology(nodule)),
         class_probabilities,
         section: geometry,

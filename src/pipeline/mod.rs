@@ -9,7 +9,7 @@ pub mod table;
 pub use analysis::{Analysis, analyse, section, with_noise};
 pub use nmd::nmd;
 pub use options::Options;
-pub use row::{Measures, Row};
+pub use row::{Measures, Predicted, Row};
 
 use crate::formats::{self, Entry, Files, Kind, Opened};
 use crate::grid::Grid;

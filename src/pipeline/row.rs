@@ -36,10 +36,21 @@ pub struct Measures {
     pub shape_class: Class,
     pub published_class: Class,
     #[serde(flatten)]
+    pub ratings: Option<Predicted>,
+    #[serde(flatten)]
     pub solid: Option<Morphology>,
     pub class_probabilities: Probabilities,
     pub section: SectionFeatures,
     pub eigenvalues: Vec<f64>,
+}
+
+/// From the margin model, when the spacing is in mm.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Predicted {
+    pub irregular_probability: f64,
+    pub spiculation: f64,
+    pub lobulation: f64,
 }
 
 impl Row {

@@ -22,7 +22,7 @@ pub struct SimulatedNodule {
     /// `smooth`, `lobulated` or `spiculated`.
     pub kind: &'static str,
     /// The voxel at its centre.
-    pub seed: Index,
+    pub seed: [usize; 3],
 }
 
 /// The same scan on every call: body, lungs, vessels, ribs, three nodules and noise, in Hounsfield units.

@@ -57,14 +57,13 @@ struct Reader<'a> {
     position: u64,
 }
 
-impl Reader<'_> {
-    fn fetch(&self, count: u64) -> io::Result<Uint8Array> {
-        let slice = self.blob.slice_with_f64_and_f64(self.position as f64, (self.position + count) as f64);
-        let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
-        Ok(Uint8Array::new(
-            &buffer.map_err(|_| io::Error::other("it was moved or changed after it was chosen"))?.into(),
-        ))
-    }
+/// Up to `count` bytes.
+pub fn read(blob: &Blob, start: u64, count: u64) -> io::Result<Uint8Array> {
+    let slice = blob.slice_with_f64_and_f64(start as f64, (start + count) as f64);
+    let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
+    Ok(Uint8Array::new(
+        &buffer.map_err(|_| io::Error::other("it was moved or changed after it was chosen"))?.into(),
+    ))
 }
 
 impl Read for Reader<'_> {
@@ -78,13 +77,13 @@ impl Read for Reader<'_> {
         let held = blob.as_ref() == Some(self.blob)
             && (*start..*start + bytes.len() as u64).contains(&self.position);
         let count = if !held && wanted > BLOCK {
-            let fetched = self.fetch(wanted)?;
+            let fetched = read(self.blob, self.position, wanted)?;
             fetched.copy_to(&mut into[..fetched.length() as usize]);
             fetched.length() as usize
         } else {
             if !held {
                 (*bytes, *blob, *start) =
-                    (self.fetch(BLOCK)?.to_vec(), Some(self.blob.clone()), self.position);
+                    (read(self.blob, self.position, BLOCK)?.to_vec(), Some(self.blob.clone()), self.position);
             }
             (&bytes[(self.position - *start) as usize..]).read(into)?
         };

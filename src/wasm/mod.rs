@@ -1,7 +1,10 @@
 //! What a worker can call. Each export converts its arguments, calls the library and converts back.
 
+mod experiments;
 mod explore;
 mod files;
+mod gif;
+mod judging;
 mod scene;
 mod work;
 

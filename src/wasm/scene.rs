@@ -6,7 +6,6 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::classify::Place;
-use crate::geometry;
 use crate::grid::{Index, Raster, Resampled, Shape};
 use crate::modes::{Character, FIRST_MODE, Mode};
 use crate::overlap::{self, Threshold};
@@ -18,10 +17,9 @@ const FRAMES: usize = 5;
 pub struct Scene {
     measures: Measures,
     notes: Vec<String>,
-    /// Of the section that was measured, in the shape's unit.
-    outline: Vec<Vec<[f64; 2]>>,
     place: Place,
     solid: bool,
+    cutoff: f64,
     /// x, y and z of each pseudoatom that can be seen, from the centre, one cell apart.
     #[serde(with = "serde_wasm_bindgen::preserve")]
     atoms: Float32Array,
@@ -65,7 +63,7 @@ pub struct Frame {
 
 impl Scene {
     pub fn new(shape: &Shape, analysis: Analysis, options: &Options) -> Self {
-        let Analysis { network, modes, blurred, section, .. } = &analysis;
+        let Analysis { network, modes, blurred, .. } = &analysis;
         let solid = options.three_d;
         let cell =
             |atom: &[f32; 3]| [atom[0], atom[1], if solid { atom[2] } else { 0.0 }].map(|at| at as usize);
@@ -99,11 +97,9 @@ impl Scene {
         let (film, lost) = film(&analysis, shape, options);
         let shaved = shaved_cells(&lost, blurred, network);
         let fluctuations = modes.fluctuations(options.window);
-        let [across, down, _] = section.spacing();
-        let scaled = |ring: Vec<[f64; 2]>| ring.iter().map(|[x, y]| [x * across, y * down]).collect();
         Self {
-            outline: geometry::contours(section).into_iter().map(scaled).collect(),
             solid,
+            cutoff: options.network().cutoff,
             atoms: floats(&atoms),
             fluctuations: seen.iter().map(|&i| fluctuations[i]).collect::<Vec<_>>()[..].into(),
             shaved: seen.iter().map(|&i| shaved[cell(&modes.atoms[i])]).collect::<Vec<_>>()[..].into(),

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{Reply, from_js, to_js};
-use crate::work::Work;
+use crate::work::{MOST_BYTES, Work};
 
 #[wasm_bindgen(js_name = saveWork)]
 pub fn save_work(#[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue) -> Result<String, JsError> {
@@ -13,6 +13,13 @@ pub fn save_work(#[wasm_bindgen(unchecked_param_type = "Work")] work: JsValue) -
 #[wasm_bindgen(js_name = openWork, unchecked_return_type = "Work")]
 pub fn open_work(text: &str) -> Reply {
     to_js(&Work::from_file(text.as_bytes())?)
+}
+
+#[wasm_bindgen(js_name = openWorkFile, unchecked_return_type = "Work")]
+pub fn open_work_file(file: &web_sys::Blob) -> Reply {
+    // One byte past the limit is enough for the refusal.
+    let bytes = super::files::read(file, 0, MOST_BYTES as u64 + 1)?;
+    to_js(&Work::from_file(&bytes.to_vec())?)
 }
 
 #[wasm_bindgen(js_name = saveLink)]

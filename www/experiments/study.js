@@ -5,6 +5,7 @@ import { button, fill, html, slider } from "../dom.js";
 import { explore } from "../explore/view.js";
 import { download } from "../files.js";
 import { complain, speak } from "../messages.js";
+import { outlinePicture } from "../outlines.js";
 import { plot, svgFile } from "../plot.js";
 import { Pool } from "../pool.js";
 
@@ -24,7 +25,9 @@ const fileName = (title) => title.toLowerCase().replace(/\W+/g, "-");
 function tableBlock(table, open) {
   /** @param {Table["rows"][0][0]} cell */
   const words = (cell) => (typeof cell === "number" ? String(Number(cell.toPrecision(4))) : cell);
-  const save = button("Save as CSV", async () => download(`${fileName(table.title)}.csv`, await errands.call("tableCsv", table), "text/csv"));
+  const save = button("Save as CSV", async () =>
+    download(`${fileName(table.title)}.csv`, await errands.call("tableCsv", table), "text/csv"),
+  );
   const content = html("div", { class: "scrolls", tabindex: 0, role: "region", "aria-label": table.title });
   const block = html("details", { open }, html("summary", {}, table.title), content, save);
   const build = () => {
@@ -41,18 +44,35 @@ function tableBlock(table, open) {
  * @param {import("../../pkg/lobula.js").Report} report
  * @param {Run} run
  */
-function reportBlocks({ paragraph, figures, plots, tables }, run) {
-  /** @param {import("../plot.js").Point} point */
+function reportBlocks({ paragraph, figures, pictures, plots, tables }, run) {
+  /** @param {{ shape: number | null, label: string }} point */
   const open = ({ shape, label }) =>
-    errands.call("studyShape", run, shape ?? 0).then(({ sketch, options }) => explore({ name: label, sketch }, options), complain);
-  const pictures = plots.map((spec) => {
+    errands
+      .call("studyShape", run, shape ?? 0)
+      .then(({ sketch, options }) => explore({ name: label, sketch }, options), complain);
+  const shapes = pictures.map((picture) =>
+    fill(
+      button("", () => open(picture)),
+      outlinePicture(picture.outline),
+      picture.label,
+    ),
+  );
+  const charts = plots.map((spec) => {
     const picture = plot(spec, open);
-    return html("figure", {}, picture, button("SVG", () => download(`${fileName(spec.title)}.svg`, svgFile(picture), "image/svg+xml"), { "aria-label": `Save “${spec.title}” as SVG` }));
+    return html(
+      "figure",
+      {},
+      picture,
+      button("SVG", () => download(`${fileName(spec.title)}.svg`, svgFile(picture), "image/svg+xml"), {
+        "aria-label": `Save “${spec.title}” as SVG`,
+      }),
+    );
   });
   return [
     html("div", { class: "findings" }, html("p", {}, paragraph), tableBlock(figures, true)),
     html("p", { class: "hint" }, "Click a point to open that shape in Explore."),
-    html("div", { class: "plots" }, ...pictures),
+    html("div", { class: "shapes" }, ...shapes),
+    html("div", { class: "plots" }, ...charts),
     ...tables.map((table) => tableBlock(table, table.rows.length < 5)),
   ];
 }
@@ -107,7 +127,12 @@ export function studyPanel({ name, title, question, parameters }) {
   }
 
   const controls = parameters.map(({ key, label, min, max, step, value, recomputes }) => {
-    const control = slider(label, { min, max, step }, (chosen) => (values[key] = chosen), (chosen) => (max === 1 && step === 1 ? ["no", "yes"][chosen] : String(chosen)));
+    const control = slider(
+      label,
+      { min, max, step },
+      (chosen) => (values[key] = chosen),
+      (chosen) => (max === 1 && step === 1 ? ["no", "yes"][chosen] : String(chosen)),
+    );
     control.set(value);
     control.input.name = key;
     control.input.addEventListener(recomputes ? "change" : "input", () => newest > 0 && run());

@@ -24,7 +24,8 @@ export function experimentsView() {
   /** @param {string} wanted */
   async function show(wanted) {
     const all = await (studies ??= load());
-    const chosen = all.find(({ name }) => name === wanted) ?? all.find(({ tab }) => tab.ariaPressed === "true") ?? all[0];
+    const chosen =
+      all.find(({ name }) => name === wanted) ?? all.find(({ tab }) => tab.ariaPressed === "true") ?? all[0];
     for (const { tab, panel } of all) {
       tab.ariaPressed = String(tab === chosen.tab);
       panel.element.hidden = tab !== chosen.tab;

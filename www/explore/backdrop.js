@@ -16,7 +16,10 @@ export function placeBackdrop({ size, outline }, close) {
   const [[left, right], [top, bottom]] = close ? boundsOf(outline) : size.map((side) => [0, side]);
   const span = Math.max(right - left, bottom - top);
   const scale = SIDE / (close ? Math.min(Math.max(...size), 2 * span + 16) : span);
-  return new DOMMatrix().translate(SIDE / 2, SIDE / 2).scale(scale).translate(-(left + right) / 2, -(top + bottom) / 2);
+  return new DOMMatrix()
+    .translate(SIDE / 2, SIDE / 2)
+    .scale(scale)
+    .translate(-(left + right) / 2, -(top + bottom) / 2);
 }
 
 /**

@@ -27,14 +27,16 @@ const [COLD, MILD, HOT] = HEAT.map(channels);
  */
 function mix(from, first, firstShare, second = from, secondShare = 0) {
   let packed = 0;
-  for (let i = 0; i < 3; i++) packed |= (from[i] + (first[i] - from[i]) * firstShare + (second[i] - from[i]) * secondShare) << (8 * i);
+  for (let i = 0; i < 3; i++)
+    packed |= (from[i] + (first[i] - from[i]) * firstShare + (second[i] - from[i]) * secondShare) << (8 * i);
   return packed;
 }
 
 /** @param {Float32Array} triples */
 export function longest(triples) {
   let most = 0;
-  for (let i = 0; i < triples.length; i += 3) most = Math.max(most, triples[i] ** 2 + triples[i + 1] ** 2 + triples[i + 2] ** 2);
+  for (let i = 0; i < triples.length; i += 3)
+    most = Math.max(most, triples[i] ** 2 + triples[i + 1] ** 2 + triples[i + 2] ** 2);
   return Math.sqrt(most);
 }
 
@@ -100,7 +102,9 @@ export function scenePose(scene, mode, colouring) {
  * @returns {(cycles: number) => Pose} For a time, in periods of the slowest mode.
  */
 export function pluck({ atoms, modes, solid }, atom, pull) {
-  const weights = modes.map(({ motion, eigenvalue }) => pull.reduce((sum, force, i) => sum + force * motion[3 * atom + i], 0) / eigenvalue);
+  const weights = modes.map(
+    ({ motion, eigenvalue }) => pull.reduce((sum, force, i) => sum + force * motion[3 * atom + i], 0) / eigenvalue,
+  );
   /** @param {number} cycles */
   const sum = (cycles) => {
     const total = new Float32Array(atoms.length);

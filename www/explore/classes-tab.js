@@ -30,7 +30,9 @@ function featuresOf(sketch) {
  * @param {(examples: Sketch[]) => Sketch[]} change
  */
 const changeExamples = (name, change) =>
-  edit({ classes: state.classes.map((each) => (each.name === name ? { name, examples: change(each.examples) } : each)) });
+  edit({
+    classes: state.classes.map((each) => (each.name === name ? { name, examples: change(each.examples) } : each)),
+  });
 
 /**
  * @param {string} name
@@ -63,10 +65,17 @@ function picture(sketch) {
 /** @param {OwnClass} own */
 function card({ name, examples }) {
   /** @param {import("../files.js").Upload[]} uploads */
-  const addFiles = (uploads) => addExamples(name, uploads.map((upload) => [upload.path, async () => (await read([upload])).look.nodules[0]]));
+  const addFiles = (uploads) =>
+    addExamples(
+      name,
+      uploads.map((upload) => [upload.path, async () => (await read([upload])).look.nodules[0]]),
+    );
   const pictures = examples.map((sketch, index) => {
     const label = `Remove example ${index + 1} of ${name}`;
-    return button(picture(sketch), () => changeExamples(name, (all) => all.filter((_, i) => i !== index)), { "aria-label": label, title: "Remove" });
+    return button(picture(sketch), () => changeExamples(name, (all) => all.filter((_, i) => i !== index)), {
+      "aria-label": label,
+      title: "Remove",
+    });
   });
   const element = html(
     "div",
@@ -77,7 +86,9 @@ function card({ name, examples }) {
       html("strong", { class: "name" }, name),
       button("Add this shape", () => addExamples(name, [[state.subject.name, async () => state.subject.sketch]])),
       picker("Files…", addFiles, { multiple: true }),
-      button("✕", () => edit({ classes: state.classes.filter((each) => each.name !== name) }), { "aria-label": `Delete ${name}` }),
+      button("✕", () => edit({ classes: state.classes.filter((each) => each.name !== name) }), {
+        "aria-label": `Delete ${name}`,
+      }),
     ),
     html("div", { class: "examples" }, ...pictures),
   );
@@ -90,20 +101,34 @@ async function judge() {
   const examples = await Promise.all(classes.map((own) => Promise.all(own.examples.map(featuresOf))));
   const report = await bridge.call("ownClasses", examples, await featuresOf(subject.sketch).catch(() => undefined));
   return [
-    report.class !== null && html("h2", {}, "This shape: ", html("span", { id: "own-class" }, classes[report.class].name)),
+    report.class !== null &&
+      html("h2", {}, "This shape: ", html("span", { id: "own-class" }, classes[report.class].name)),
     html("p", {}, `Leaving each example out in turn, ${report.right} of ${report.total} are classed right.`),
     html("h3", {}, "What separates them best"),
-    html("ol", {}, ...report.best_features.map((feature) => html("li", {}, `${feature.name} (F = ${feature.separation.toFixed(1)})`))),
+    html(
+      "ol",
+      {},
+      ...report.best_features.map((feature) =>
+        html("li", {}, `${feature.name} (F = ${feature.separation.toFixed(1)})`),
+      ),
+    ),
   ];
 }
 
 export function classesTab() {
-  const name = html("input", { type: "text", "aria-label": "New class's name", placeholder: "New class's name", required: true, maxlength: 60 });
+  const name = html("input", {
+    type: "text",
+    "aria-label": "New class's name",
+    placeholder: "New class's name",
+    required: true,
+    maxlength: 60,
+  });
   const form = html("form", { class: "row" }, name, html("button", {}, "Add class"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const wanted = name.value.trim();
-    if (wanted && !state.classes.some((own) => own.name === wanted)) edit({ classes: [...state.classes, { name: wanted, examples: [] }] });
+    if (wanted && !state.classes.some((own) => own.name === wanted))
+      edit({ classes: [...state.classes, { name: wanted, examples: [] }] });
     name.value = "";
   });
   const [cards, verdict] = [html("div"), html("div", { class: "own-verdict", "aria-live": "polite" })];
@@ -112,9 +137,15 @@ export function classesTab() {
   watch(["classes", "subject", "tab", "editing"], async () => {
     if (state.tab !== "classes" || state.editing) return;
     const number = ++newest;
-    const account = await judge().catch((error) => (error instanceof Cancelled ? [] : [html("p", { class: "hint" }, sentence(error))]));
+    const account = await judge().catch((error) =>
+      error instanceof Cancelled ? [] : [html("p", { class: "hint" }, sentence(error))],
+    );
     if (number === newest) fill(verdict, ...account);
   });
-  const intro = html("p", {}, "The method is not only for nodules. Name some classes, then draw or drop a few examples of each.");
+  const intro = html(
+    "p",
+    {},
+    "The method is not only for nodules. Name some classes, then draw or drop a few examples of each.",
+  );
   return html("div", { class: "classes" }, intro, form, cards, verdict);
 }

@@ -23,7 +23,9 @@ function photographer(width) {
   const scenes = [state.pinnedScene, state.scene].flatMap((scene) => scene ?? []);
   const poses = scenes.map((scene) => scenePose(scene, state.mode, state.colouring));
   const height = (3 * width) / 4;
-  const [one, whole] = [1, scenes.length].map((count) => contextOf(html("canvas", { width: count * width, height }), { willReadFrequently: true }));
+  const [one, whole] = [1, scenes.length].map((count) =>
+    contextOf(html("canvas", { width: count * width, height }), { willReadFrequently: true }),
+  );
   const spheres = new Spheres();
   /** @param {number} amount */
   return (amount) => {
@@ -31,7 +33,11 @@ function photographer(width) {
       paintPose(one, spheres, poses[i], { amount, background: 0xffffff, solid: scene.solid, arrows: state.arrows });
       Object.assign(one, { font: `${width / 36}px system-ui, sans-serif`, fillStyle: "#14181d" });
       one.fillText(modeTitle(scene), width / 40, height / 16);
-      one.fillText(`${scene.measures.shape_class}, self-overlap ${scene.measures.self_overlap.toFixed(3)}`, width / 40, height - height / 28);
+      one.fillText(
+        `${scene.measures.shape_class}, self-overlap ${scene.measures.self_overlap.toFixed(3)}`,
+        width / 40,
+        height - height / 28,
+      );
       whole.drawImage(one.canvas, i * width, 0);
     });
     return whole;
@@ -47,7 +53,10 @@ async function saveAnimation() {
   const { width, height } = shoot(1).canvas;
   const frames = new Uint8Array(4 * width * height * GIF_FRAMES);
   for (let i = 0; i < GIF_FRAMES; i++) {
-    frames.set(shoot(Math.cos((2 * Math.PI * i) / GIF_FRAMES)).getImageData(0, 0, width, height).data, 4 * width * height * i);
+    frames.set(
+      shoot(Math.cos((2 * Math.PI * i) / GIF_FRAMES)).getImageData(0, 0, width, height).data,
+      4 * width * height * i,
+    );
   }
   download(`mode-${state.mode}.gif`, await errands.call("gif", width, height, frames), "image/gif");
 }
@@ -65,5 +74,10 @@ export function shareMenu() {
     "Mode as GIF": saveAnimation,
     "Modes as .nmd, for VMD and ProDy": saveModes,
   };
-  return menu("Share", ...Object.entries(commands).map(([label, command]) => button(label, () => Promise.resolve().then(command).catch(complain))));
+  return menu(
+    "Share",
+    ...Object.entries(commands).map(([label, command]) =>
+      button(label, () => Promise.resolve().then(command).catch(complain)),
+    ),
+  );
 }

@@ -22,7 +22,9 @@ function marked({ explanation: { outline, protrusions }, spacing: [across, down]
   /** @type {(points: [number, number][]) => [number, number][]} */
   const scaled = (points) => points.map(([x, y]) => [x * across, y * down]);
   const pen = { fill: "none", "stroke-width": 3.5, "stroke-linejoin": "round", "vector-effect": "non-scaling-stroke" };
-  const marks = protrusions.map(({ kind, path }) => svg("path", { d: `M${scaled(path).join("L")}`, stroke: kind === "spike" ? ORANGE : BLUE, ...pen }));
+  const marks = protrusions.map(({ kind, path }) =>
+    svg("path", { d: `M${scaled(path).join("L")}`, stroke: kind === "spike" ? ORANGE : BLUE, ...pen }),
+  );
   return outlinePicture([scaled(outline)], ...marks);
 }
 
@@ -44,13 +46,25 @@ export function marginAccount(view, onOpen) {
   const { margin, lobes, spikes, percentile, peer_sizes: sizes, contributions, similar } = view.explanation;
   const neighbours = similar.map(({ id, ratings }, i) => {
     const rated = `${ratings.spiculation.toFixed(1)}, ${ratings.lobulation.toFixed(1)}`;
-    const element = button(outlinePicture(view.similar[i].outline), () => onOpen(view.similar[i].shape), { title: `LIDC ${id}`, "aria-label": `LIDC ${id}, rated ${rated}` });
+    const element = button(outlinePicture(view.similar[i].outline), () => onOpen(view.similar[i].shape), {
+      title: `LIDC ${id}`,
+      "aria-label": `LIDC ${id}, rated ${rated}`,
+    });
     element.append(rated);
     return element;
   });
   return [
-    html("h2", {}, "Rated irregular: ", html("span", { id: "irregular-probability" }, percent(margin.irregular_probability))),
-    html("p", {}, "The chance that LIDC's radiologists would rate it spiculated or lobulated. It is not a chance of cancer."),
+    html(
+      "h2",
+      {},
+      "Rated irregular: ",
+      html("span", { id: "irregular-probability" }, percent(margin.irregular_probability)),
+    ),
+    html(
+      "p",
+      {},
+      "The chance that LIDC's radiologists would rate it spiculated or lobulated. It is not a chance of cancer.",
+    ),
     html("ul", { class: "doubts" }, ...margin.notes.map((note) => html("li", {}, note))),
     html(
       "div",
@@ -60,8 +74,16 @@ export function marginAccount(view, onOpen) {
         "div",
         {},
         html("p", { class: "row" }, key([BLUE, counted(lobes, "lobe")]), key([ORANGE, counted(spikes, "spike")])),
-        html("p", {}, `Expected ratings, from 1 to 5: spiculation ${margin.spiculation.toFixed(1)}, lobulation ${margin.lobulation.toFixed(1)}.`),
-        html("p", {}, `More irregular than ${percentile.toFixed(0)}% of LIDC nodules of ${sizes.map((size) => size.toFixed(0)).join(" to ")} mm.`),
+        html(
+          "p",
+          {},
+          `Expected ratings, from 1 to 5: spiculation ${margin.spiculation.toFixed(1)}, lobulation ${margin.lobulation.toFixed(1)}.`,
+        ),
+        html(
+          "p",
+          {},
+          `More irregular than ${percentile.toFixed(0)}% of LIDC nodules of ${sizes.map((size) => size.toFixed(0)).join(" to ")} mm.`,
+        ),
       ),
     ),
     html("h3", {}, "What drove it, in log odds"),

@@ -17,7 +17,14 @@ const LASSO_START = 4;
 
 export function pad() {
   const label = "Drawing pad. Arrow keys move the pen; Space puts it down and lifts it.";
-  const canvas = html("canvas", { id: "pad", width: SHARPNESS * SIDE, height: SHARPNESS * SIDE, tabindex: 0, role: "application", "aria-label": label });
+  const canvas = html("canvas", {
+    id: "pad",
+    width: SHARPNESS * SIDE,
+    height: SHARPNESS * SIDE,
+    tabindex: 0,
+    role: "application",
+    "aria-label": label,
+  });
   const cursor = html("div", { class: "cursor", hidden: true });
   const context = contextOf(canvas);
   context.scale(SHARPNESS, SHARPNESS);
@@ -26,10 +33,23 @@ export function pad() {
   const tools = choice("Tool", { lasso: "Lasso", brush: "Brush", eraser: "Eraser" }, (chosen) => (tool = chosen));
   const undo = button("↶", () => travel("undo"), { "aria-label": "Undo", title: "Undo" });
   const redo = button("↷", () => travel("redo"), { "aria-label": "Redo", title: "Redo" });
-  const clear = button("Clear", () => edit({ subject: { name: DRAWING, strokes: [], sketch: sketchOf([], scaleOf("px")) } }));
+  const clear = button("Clear", () =>
+    edit({ subject: { name: DRAWING, strokes: [], sketch: sketchOf([], scaleOf("px")) } }),
+  );
   const close = checkbox("Zoom to the nodule", () => paint());
-  const threshold = slider("Threshold", { min: 0, max: 255, step: "any" }, (value) => pick({ threshold: value }), (value) => value.toFixed(0));
-  const greyControls = html("div", { class: "grey-controls" }, html("p", { class: "hint" }, "Click the nodule in the picture."), threshold.element, close.element);
+  const threshold = slider(
+    "Threshold",
+    { min: 0, max: 255, step: "any" },
+    (value) => pick({ threshold: value }),
+    (value) => value.toFixed(0),
+  );
+  const greyControls = html(
+    "div",
+    { class: "grey-controls" },
+    html("p", { class: "hint" }, "Click the nodule in the picture."),
+    threshold.element,
+    close.element,
+  );
   const backdrop = () => state.subject.source?.look.backdrop;
   let place = new DOMMatrix();
   let frame = 0;
@@ -54,7 +74,8 @@ export function pad() {
         pick({ click: [Math.max(0, Math.floor(x)), Math.max(0, Math.floor(y))], threshold: undefined });
         return;
       }
-      const { strokes, scale } = tool === "lasso" && !adding ? { strokes: [], scale: scaleOf("px") } : drawingOf(state.subject);
+      const { strokes, scale } =
+        tool === "lasso" && !adding ? { strokes: [], scale: scaleOf("px") } : drawingOf(state.subject);
       const stroke = { tool, path: new Path2D(`M${start}`) };
       extend = (at) => {
         stroke.path.lineTo(at[0] + 0.01, at[1]);
@@ -72,7 +93,9 @@ export function pad() {
     },
     hover(at) {
       cursor.hidden = !at;
-      const [left, top, width] = [...(at ?? [0, 0]), tool === "lasso" ? 4 : BRUSH_WIDTH].map((length) => `${(100 * length) / SIDE}%`);
+      const [left, top, width] = [...(at ?? [0, 0]), tool === "lasso" ? 4 : BRUSH_WIDTH].map(
+        (length) => `${(100 * length) / SIDE}%`,
+      );
       Object.assign(cursor.style, { left, top, width });
     },
   });
@@ -85,12 +108,17 @@ export function pad() {
     if (grey) {
       Object.assign(threshold.input, { min: grey.range[0], max: grey.range[1] });
       // While the slider is in use, answers lag behind it.
-      if (state.subject.source?.picking.threshold === undefined || !threshold.input.matches(":active")) threshold.set(grey.threshold);
+      if (state.subject.source?.picking.threshold === undefined || !threshold.input.matches(":active"))
+        threshold.set(grey.threshold);
       if (tool !== "lasso") tools.set((tool = "lasso"));
     }
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(paint);
   });
   addEventListener(THEME_CHANGED, paint);
-  return [html("div", { class: "row tools" }, tools.element, undo, redo, clear), html("div", { class: "pad" }, canvas, cursor), greyControls];
+  return [
+    html("div", { class: "row tools" }, tools.element, undo, redo, clear),
+    html("div", { class: "pad" }, canvas, cursor),
+    greyControls,
+  ];
 }

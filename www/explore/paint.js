@@ -38,7 +38,11 @@ function drawArrows(context, { atoms, motion, reach }, places, scale) {
   for (const [at] of chosen.values()) {
     const [x, y, z] = [0, 1, 2].map((axis) => 1.3 * scale * motion[at + axis]);
     const [dx, dy] = [xx * x + xy * y, yx * x + yy * y + yz * z];
-    const [tipX, tipY, head] = [places[at] + dx, places[at + 1] + dy, Math.min(0.4, (0.035 * scale * reach) / Math.hypot(dx, dy))];
+    const [tipX, tipY, head] = [
+      places[at] + dx,
+      places[at + 1] + dy,
+      Math.min(0.4, (0.035 * scale * reach) / Math.hypot(dx, dy)),
+    ];
     context.moveTo(places[at], places[at + 1]);
     context.lineTo(tipX, tipY);
     context.moveTo(tipX - head * (dx + 0.6 * dy), tipY - head * (dy - 0.6 * dx));

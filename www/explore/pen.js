@@ -54,7 +54,9 @@ export function followPen(pad, hand) {
   pad.addEventListener("keydown", (event) => {
     const arrow = ARROWS[event.key];
     if (arrow) {
-      cursor = /** @type {Point} */ (cursor.map((at, axis) => Math.min(SIDE, Math.max(0, at + KEY_STEP * arrow[axis]))));
+      cursor = /** @type {Point} */ (
+        cursor.map((at, axis) => Math.min(SIDE, Math.max(0, at + KEY_STEP * arrow[axis])))
+      );
       if (pressing === "keys") hand.move(cursor);
     } else if (event.key !== " " && event.key !== "Enter") {
       return;

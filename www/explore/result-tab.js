@@ -19,7 +19,8 @@ const REASONS = {
 const WIDTH = 320;
 
 /** @param {number} share */
-export const percent = (share) => (share > 0.99 ? "over 99%" : share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`);
+export const percent = (share) =>
+  share > 0.99 ? "over 99%" : share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`;
 
 const youAreHere = () => svg("circle", { r: 6.5, class: "here" });
 
@@ -34,7 +35,12 @@ function classMap(training) {
   const here = youAreHere();
   const picture = svg(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: "map", role: "img", "aria-label": "This shape's place among the training shapes" },
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      class: "map",
+      role: "img",
+      "aria-label": "This shape's place among the training shapes",
+    },
     svg("path", { d: `M0 86H${WIDTH}M120 86V${HEIGHT}`, class: "rule" }),
     svg("g", { opacity: 0.55 }, ...training.map((place) => marker(CLASSES.indexOf(place.class), locate(place), 2.3))),
     svg("text", { x: 5, y: 14 }, "irregular"),
@@ -42,7 +48,9 @@ function classMap(training) {
     svg("text", { x: WIDTH - 5, y: HEIGHT - 5, "text-anchor": "end" }, "elliptical"),
     here,
   );
-  return { picture, /** @param {import("../../pkg/lobula.js").Place} place */ show: (place) => here.setAttribute("transform", `translate(${locate(place)})`) };
+  /** @param {import("../../pkg/lobula.js").Place} place */
+  const show = (place) => here.setAttribute("transform", `translate(${locate(place)})`);
+  return { picture, show };
 }
 
 /** @param {import("../../pkg/lobula.js").Catalogue["published"]} published */
@@ -52,12 +60,23 @@ function projectionStrip(published) {
   const here = youAreHere();
   const picture = svg(
     "svg",
-    { viewBox: `0 0 ${WIDTH} 40`, class: "map", role: "img", "aria-label": "This projection among those of the paper's 30 training shapes" },
-    svg("g", { opacity: 0.7 }, ...published.map(([value, name], i) => marker(CLASSES.indexOf(name), [locate(value), 7 + (i % 4) * 4], 2.3))),
+    {
+      viewBox: `0 0 ${WIDTH} 40`,
+      class: "map",
+      role: "img",
+      "aria-label": "This projection among those of the paper's 30 training shapes",
+    },
+    svg(
+      "g",
+      { opacity: 0.7 },
+      ...published.map(([value, name], i) => marker(CLASSES.indexOf(name), [locate(value), 7 + (i % 4) * 4], 2.3)),
+    ),
     ...[0.2, 0.3, 0.4].map((value) => svg("text", { x: locate(value), y: 36, "text-anchor": "middle" }, String(value))),
     here,
   );
-  return { picture, /** @param {number} value */ show: (value) => here.setAttribute("transform", `translate(${locate(value)} 13)`) };
+  /** @param {number} value */
+  const show = (value) => here.setAttribute("transform", `translate(${locate(value)} 13)`);
+  return { picture, show };
 }
 
 /** @param {Measures} measures */
@@ -75,7 +94,12 @@ function sizeFacts(measures) {
 export function resultTab({ training, published }) {
   const [map, strip, film] = [classMap(training), projectionStrip(published), filmstrip()];
   const [name, overlap, projection] = ["shape-class", "self-overlap", "projection"].map((id) => html("span", { id }));
-  const [sure, reason, paper, size] = [html("span", { class: "hint" }), html("p"), html("p"), html("p", { id: "size" })];
+  const [sure, reason, paper, size] = [
+    html("span", { class: "hint" }),
+    html("p"),
+    html("p"),
+    html("p", { id: "size" }),
+  ];
   const notes = html("ul", { class: "hint notes" });
   const blurs = slider("Blurs", { min: 1, max: 60, step: 1 }, (count) => setOptions({ blurs: count }));
   const element = html(
@@ -101,11 +125,14 @@ export function resultTab({ training, published }) {
     element.hidden = !scene;
     if (!scene) return;
     const { measures } = scene;
-    const [best, second] = [...CLASSES].sort((a, b) => measures.class_probabilities[b] - measures.class_probabilities[a]);
+    const [best, second] = [...CLASSES].sort(
+      (a, b) => measures.class_probabilities[b] - measures.class_probabilities[a],
+    );
     const share = measures.class_probabilities[measures.shape_class];
     name.textContent = measures.shape_class;
     sure.textContent = percent(share);
-    reason.textContent = share < 0.8 ? `A close call: its low modes lie between ${best} and ${second}.` : REASONS[measures.shape_class];
+    reason.textContent =
+      share < 0.8 ? `A close call: its low modes lie between ${best} and ${second}.` : REASONS[measures.shape_class];
     map.show(scene.place);
     projection.textContent = measures.projection.toFixed(3);
     paper.textContent = `How much of the window's motion stays in the plane. From this alone, the paper's classifier says ${measures.published_class}.`;
@@ -114,7 +141,9 @@ export function resultTab({ training, published }) {
     film.show(scene.film);
     size.textContent = sizeFacts(measures);
     fill(notes, ...[...(subject.source?.look.notes ?? []), ...scene.notes].map((note) => html("li", {}, note)));
-    speak(`${subject.name}: ${measures.shape_class}, ${sure.textContent}. Self-overlap ${overlap.textContent}. Projection ${projection.textContent}.`);
+    speak(
+      `${subject.name}: ${measures.shape_class}, ${sure.textContent}. Self-overlap ${overlap.textContent}. Projection ${projection.textContent}.`,
+    );
   });
   return element;
 }

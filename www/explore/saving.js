@@ -20,7 +20,11 @@ function work() {
 }
 
 /** @param {Work} saved */
-const stateOf = ({ shape, options, ...rest }) => ({ subject: shape, options: { ...state.options, ...options }, ...rest });
+const stateOf = ({ shape, options, ...rest }) => ({
+  subject: shape,
+  options: { ...state.options, ...options },
+  ...rest,
+});
 
 /**
  * Brings back the last visit's work, and keeps it up to date from now on.
@@ -33,12 +37,15 @@ export async function restore(bridge) {
   } catch (error) {
     // What cannot be read may be a newer version's, so it is left as it is.
     const why = error instanceof Error ? error.message : error;
-    return complain(`${why}. What this browser has stored is untouched, and new work is kept only if you save it to a file`);
+    return complain(
+      `${why}. What this browser has stored is untouched, and new work is kept only if you save it to a file`,
+    );
   }
   let [watching, warned] = [false, false];
   watch(["subject", "pinned", "options", "noise", "mode", "classes", "editing", "touring"], async () => {
     try {
-      if (watching && !state.editing && !state.touring) localStorage.setItem(KEY, await keeper.latest("saveWork", work()));
+      if (watching && !state.editing && !state.touring)
+        localStorage.setItem(KEY, await keeper.latest("saveWork", work()));
     } catch (error) {
       if (error instanceof Cancelled || warned) return;
       warned = true;
@@ -62,7 +69,8 @@ export async function saveFile() {
 }
 
 /** @param {import("../files.js").Upload} upload */
-export const isWork = async ({ path, file }) => /\.lobula(\.json|\.txt)?$/i.test(path) || /^\s*\{/.test(await file.slice(0, 16).text());
+export const isWork = async ({ path, file }) =>
+  /\.lobula(\.json|\.txt)?$/i.test(path) || /^\s*\{/.test(await file.slice(0, 16).text());
 
 /** @param {import("../files.js").Upload} upload */
 export async function openFile({ path, file }) {
@@ -77,7 +85,10 @@ export async function openFile({ path, file }) {
 export async function copyLink() {
   const link = `${location.href.split("#")[0]}#explore/${await errands.call("saveLink", work())}`;
   const field = html("input", { type: "text", readonly: true, value: link, "aria-label": "Link", id: "link" });
-  const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(link).then(
+    () => true,
+    () => false,
+  );
   tell(`${copied ? "Copied" : "Copy this link"}. It holds the outline and settings; no picture, scan or name.`, field);
   field.select();
 }

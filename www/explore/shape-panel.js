@@ -15,12 +15,22 @@ function gallery(examples) {
    * @param {boolean} real
    */
   const row = (title, real) => {
-    const buttons = examples.filter((example) => example.real === real).map(({ shape, outline }) => {
-      const element = button(outlinePicture(outline), () => edit({ subject: shape }), { "aria-label": shape.name, title: shape.name });
-      watch(["subject"], () => (element.ariaPressed = String(state.subject.name === shape.name)));
-      return element;
-    });
-    return html("div", { class: "gallery", role: "group", "aria-label": title }, html("span", { class: "hint" }, title), ...buttons);
+    const buttons = examples
+      .filter((example) => example.real === real)
+      .map(({ shape, outline }) => {
+        const element = button(outlinePicture(outline), () => edit({ subject: shape }), {
+          "aria-label": shape.name,
+          title: shape.name,
+        });
+        watch(["subject"], () => (element.ariaPressed = String(state.subject.name === shape.name)));
+        return element;
+      });
+    return html(
+      "div",
+      { class: "gallery", role: "group", "aria-label": title },
+      html("span", { class: "hint" }, title),
+      ...buttons,
+    );
   };
   return [row("Real", true), row("Made up", false)];
 }
@@ -38,8 +48,12 @@ function settings() {
   });
   const cutoff = slider("Cutoff", { min: 2, max: 12, step: 0.5 }, (value) => setOptions({ cutoff: value }));
   const modes = { min: 7, max: 40, step: 1 };
-  const first = slider("From mode", modes, (mode) => setOptions({ window: [mode, Math.max(mode, state.options.window[1])] }));
-  const last = slider("To mode", modes, (mode) => setOptions({ window: [Math.min(mode, state.options.window[0]), mode] }));
+  const first = slider("From mode", modes, (mode) =>
+    setOptions({ window: [mode, Math.max(mode, state.options.window[1])] }),
+  );
+  const last = slider("To mode", modes, (mode) =>
+    setOptions({ window: [Math.min(mode, state.options.window[0]), mode] }),
+  );
   watch(["options", "scene"], () => {
     cutoff.set(state.options.cutoff ?? state.scene?.cutoff ?? 0);
     [first, last].forEach((end, i) => end.set(state.options.window[i]));
@@ -54,15 +68,28 @@ function settings() {
 export function shapePanel(examples, defaults) {
   const name = html("p", { class: "name", id: "shape-name" });
   const nodules = html("select", { "aria-label": "Nodule" });
-  nodules.addEventListener("change", () => state.subject.source && edit({ subject: subjectOf(state.subject.source, nodules.selectedIndex) }));
+  nodules.addEventListener(
+    "change",
+    () => state.subject.source && edit({ subject: subjectOf(state.subject.source, nodules.selectedIndex) }),
+  );
   watch(["subject"], () => {
     const found = state.subject.source?.look.nodules ?? [];
     name.textContent = name.title = state.subject.name;
     nodules.hidden = found.length < 2;
-    fill(nodules, ...found.map((sketch, i) => html("option", { selected: sketch === state.subject.sketch }, `${i + 1} of ${found.length}`)));
+    fill(
+      nodules,
+      ...found.map((sketch, i) =>
+        html("option", { selected: sketch === state.subject.sketch }, `${i + 1} of ${found.length}`),
+      ),
+    );
   });
 
-  const noise = slider("Noise", { min: 0, max: 10, step: 0.5 }, (level) => update({ noise: level }), (level) => (level ? `${level}×` : "off"));
+  const noise = slider(
+    "Noise",
+    { min: 0, max: 10, step: 0.5 },
+    (level) => update({ noise: level }),
+    (level) => (level ? `${level}×` : "off"),
+  );
   noise.element.title = "In multiples of the noise in the self-overlap paper";
   const summary = html("summary");
   watch(["noise", "options"], () => {

@@ -19,19 +19,26 @@ function makeSprites(radius, stride) {
   // Balls too small to show their shading would only look darker.
   const relief = Math.min(1, radius / 4);
   return Array.from({ length: FINE * FINE }, (_, variant) => {
+    /** @type {number[][]} */
     const pixels = [];
     for (let y = -reach; y <= reach; y++) {
       for (let x = -reach; x <= reach; x++) {
         const [u, v] = [(x - (variant % FINE) / FINE) / radius, (y - Math.floor(variant / FINE) / FINE) / radius];
         const alpha = Math.min(1, (1 - Math.hypot(u, v)) * radius + 0.5);
         const light = -0.3 * u - 0.45 * v + 0.84 * Math.sqrt(Math.max(0, 1 - u * u - v * v));
-        if (alpha > 0.03) pixels.push([y * stride + x, 256 * (1 - 0.42 * relief * (1 - Math.max(0, light))), 256 * alpha]);
+        if (alpha > 0.03)
+          pixels.push([y * stride + x, 256 * (1 - 0.42 * relief * (1 - Math.max(0, light))), 256 * alpha]);
       }
     }
     pixels.sort((a, b) => b[2] - a[2]);
     const [offsets, shades, alphas] = [0, 1, 2].map((column) => pixels.map((pixel) => pixel[column]));
     const solid = alphas.filter((alpha) => alpha === 256).length;
-    return { offsets: new Int32Array(offsets), shades: new Uint16Array(shades), alphas: new Uint16Array(alphas), solid };
+    return {
+      offsets: new Int32Array(offsets),
+      shades: new Uint16Array(shades),
+      alphas: new Uint16Array(alphas),
+      solid,
+    };
   });
 }
 
@@ -40,7 +47,8 @@ function makeSprites(radius, stride) {
  * @param {number} colour
  * @param {number} amount
  */
-const dim = (colour, amount) => ((Math.imul(colour & 0xff00ff, amount) >>> 8) & 0xff00ff) | ((((colour & 0xff00) * amount) >>> 8) & 0xff00);
+const dim = (colour, amount) =>
+  ((Math.imul(colour & 0xff00ff, amount) >>> 8) & 0xff00ff) | ((((colour & 0xff00) * amount) >>> 8) & 0xff00);
 
 /**
  * The rows that turn a point into its place across the screen, down it, and towards the viewer.
@@ -81,8 +89,10 @@ export class Spheres {
   draw({ atoms, motion, colours, reach, ball }, swing, camera, scale) {
     const { width, height, data } = this.image;
     const radius = Math.max(0.8, Math.round(4 * ball * scale) / 4);
-    if (this.#spriteKey !== `${radius} ${width}`) [this.#spriteKey, this.#sprites] = [`${radius} ${width}`, makeSprites(radius, width)];
-    if (this.#next.length !== colours.length) [this.#next, this.places] = [new Int32Array(colours.length), new Float32Array(atoms.length)];
+    if (this.#spriteKey !== `${radius} ${width}`)
+      [this.#spriteKey, this.#sprites] = [`${radius} ${width}`, makeSprites(radius, width)];
+    if (this.#next.length !== colours.length)
+      [this.#next, this.places] = [new Int32Array(colours.length), new Float32Array(atoms.length)];
     const [places, next, first, sprites] = [this.places, this.#next, this.#first.fill(-1), this.#sprites];
     const [xx, xy, , yx, yy, yz, zx, zy, zz] = viewRows(camera);
     for (let i = 0, at = 0; i < colours.length; i++, at += 3) {
@@ -103,7 +113,8 @@ export class Spheres {
         const x = places[3 * i];
         const y = places[3 * i + 1];
         if (!(x >= edge && y >= edge && x < width - edge && y < height - edge)) continue;
-        const { offsets, shades, alphas, solid } = sprites[((FINE * y) % FINE | 0) * FINE + ((FINE * x) % FINE | 0)];
+        const { offsets, shades, alphas, solid } =
+          sprites[(((FINE * y) % FINE) | 0) * FINE + (((FINE * x) % FINE) | 0)];
         const centre = (y | 0) * width + (x | 0);
         const colour = colours[i];
         for (let k = 0; k < solid; k++) pixels[centre + offsets[k]] = 0xff000000 | dim(colour, shades[k]);

@@ -23,11 +23,17 @@ export function stage(key) {
   /** @type {{ since: number, at: ReturnType<typeof pluck> } | undefined} */
   let ringing;
 
-  new ResizeObserver(([{ contentRect: { width, height } }]) => {
-    const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height || 1)));
-    [canvas.width, canvas.height] = [width, height].map((side) => Math.max(1, Math.round(side * density)));
-    redraw();
-  }).observe(element);
+  new ResizeObserver(
+    ([
+      {
+        contentRect: { width, height },
+      },
+    ]) => {
+      const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height || 1)));
+      [canvas.width, canvas.height] = [width, height].map((side) => Math.max(1, Math.round(side * density)));
+      redraw();
+    },
+  ).observe(element);
 
   watch([key, "mode", "colouring", "arrows"], () => {
     const scene = state[key];
@@ -41,7 +47,12 @@ export function stage(key) {
     if (ringing && clock.cycles - ringing.since > RING_CYCLES) ringing = undefined;
     element.classList.toggle("ringing", Boolean(ringing));
     const shown = ringing?.at(clock.cycles - ringing.since) ?? pose;
-    const look = { amount: ringing ? 1 : swing(), background: backgroundOf(element), solid: Boolean(state[key]?.solid), arrows: state.arrows };
+    const look = {
+      amount: ringing ? 1 : swing(),
+      background: backgroundOf(element),
+      solid: Boolean(state[key]?.solid),
+      arrows: state.arrows,
+    };
     if (shown) paintPose(context, spheres, shown, look);
   });
 
@@ -49,7 +60,9 @@ export function stage(key) {
   const pluckAt = (distance) => {
     const [scene, { places }] = [state[key], spheres];
     if (!scene) return;
-    const distances = Array.from({ length: scene.atoms.length / 3 }, (_, i) => distance(places[3 * i], places[3 * i + 1], places[3 * i + 2]));
+    const distances = Array.from({ length: scene.atoms.length / 3 }, (_, i) =>
+      distance(places[3 * i], places[3 * i + 1], places[3 * i + 2]),
+    );
     const atom = distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
     ringing = { since: clock.cycles, at: pluck(scene, atom, viewRows(camera).slice(3, 6)) };
     redraw();
@@ -63,7 +76,9 @@ export function stage(key) {
     camera.pitch = Math.max(0, Math.min(Math.PI, camera.pitch - down / 140));
     redraw();
   };
-  followDrags(canvas, orbit, (x, y) => pluckAt((u, v, depth) => Math.hypot(u - x, v - y) - (20 * depth) / (pose?.reach ?? 1)));
+  followDrags(canvas, orbit, (x, y) =>
+    pluckAt((u, v, depth) => Math.hypot(u - x, v - y) - (20 * depth) / (pose?.reach ?? 1)),
+  );
   canvas.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -20], ArrowDown: [0, 20] }[event.key];
     if (step) orbit(step[0], step[1]);

@@ -21,7 +21,12 @@ const raster = contextOf(html("canvas", { width: SIDE, height: SIDE }), { willRe
  */
 export function paintStrokes(context, strokes) {
   context.save();
-  Object.assign(context, { lineWidth: BRUSH_WIDTH, lineCap: "round", lineJoin: "round", strokeStyle: context.fillStyle });
+  Object.assign(context, {
+    lineWidth: BRUSH_WIDTH,
+    lineCap: "round",
+    lineJoin: "round",
+    strokeStyle: context.fillStyle,
+  });
   for (const { tool, path } of strokes) {
     context.globalCompositeOperation = tool === "eraser" ? "destination-out" : "source-over";
     if (tool === "lasso") context.fill(path);
@@ -56,9 +61,10 @@ export function pixelsOf({ size: [width, height, depth], runs }) {
   const slices = Array.from({ length: depth }, () => []);
   let at = 0;
   runs.forEach((run, index) => {
-    for (const end = at + run; at < end; ) {
+    for (const end = at + run; at < end;) {
       const length = index % 2 ? Math.min(end - at, width - (at % width)) : run;
-      if (index % 2) slices[Math.floor(at / width / height)].push([at % width, Math.floor(at / width) % height, length]);
+      if (index % 2)
+        slices[Math.floor(at / width / height)].push([at % width, Math.floor(at / width) % height, length]);
       at += length;
     }
   });
@@ -78,7 +84,10 @@ export function pixelsOf({ size: [width, height, depth], runs }) {
  * @param {number} [share] How much of the side it fills.
  */
 export function fitted(sketch, share = 0.74) {
-  const { path: pixels, box: [left, top, right, bottom] } = pixelsOf(sketch);
+  const {
+    path: pixels,
+    box: [left, top, right, bottom],
+  } = pixelsOf(sketch);
   const [across, down] = [sketch.axes[0][0], sketch.axes[1][1]];
   const step = Math.max((right - left) * across, (bottom - top) * down, across) / (share * SIDE);
   const place = new DOMMatrix().translate(SIDE / 2, SIDE / 2).scale(across / step, down / step);
@@ -93,7 +102,14 @@ export function fitted(sketch, share = 0.74) {
  */
 export function scaleOf(unit, millimetres = 1) {
   const step = unit === "mm" ? millimetres : 1;
-  return { unit, axes: [[step, 0, 0], [0, step, 0], [0, 0, step]] };
+  return {
+    unit,
+    axes: [
+      [step, 0, 0],
+      [0, step, 0],
+      [0, 0, step],
+    ],
+  };
 }
 
 /**
@@ -103,5 +119,8 @@ export function scaleOf(unit, millimetres = 1) {
  */
 export function drawingOf({ strokes, sketch }) {
   if (!strokes) return fitted(sketch);
-  return { strokes: strokes.length < MOST_STROKES ? strokes : [{ tool: "lasso", path: pixelsOf(sketch).path }], scale: sketch };
+  return {
+    strokes: strokes.length < MOST_STROKES ? strokes : [{ tool: "lasso", path: pixelsOf(sketch).path }],
+    scale: sketch,
+  };
 }

@@ -31,7 +31,11 @@ function thumbnail(number) {
   const canvas = html("canvas", { width: WIDTH, height: HEIGHT });
   const element = button(canvas, () => update({ mode: number }), { "aria-label": `Mode ${number}` });
   element.append(html("span", {}, String(number)));
-  return { element, context: contextOf(canvas, { alpha: false }), pose: /** @type {import("./body.js").Pose | undefined} */ (undefined) };
+  return {
+    element,
+    context: contextOf(canvas, { alpha: false }),
+    pose: /** @type {import("./body.js").Pose | undefined} */ (undefined),
+  };
 }
 
 export function thumbnails() {
@@ -42,10 +46,16 @@ export function thumbnails() {
   let turn = 0;
 
   watch(["scene", "mode", "options"], () => {
-    const { scene, options: { window: [first, last] } } = state;
+    const {
+      scene,
+      options: {
+        window: [first, last],
+      },
+    } = state;
     element.classList.toggle("idle", !scene);
     if (!scene) return;
-    if (all.length !== scene.modes.length) fill(element, ...(all = scene.modes.map((mode) => thumbnail(mode.number))).map((each) => each.element));
+    if (all.length !== scene.modes.length)
+      fill(element, ...(all = scene.modes.map((mode) => thumbnail(mode.number))).map((each) => each.element));
     scene.modes.forEach(({ number }, i) => {
       all[i].element.ariaPressed = String(number === state.mode);
       all[i].element.classList.toggle("in-window", number >= first && number <= last);

@@ -24,7 +24,11 @@ export async function read(uploads, picking = {}, number = ++count) {
  * @param {Source} source
  * @returns {import("./state.js").Subject}
  */
-export const subjectOf = (source, nodule = 0) => ({ name: source.uploads[0].path, sketch: source.look.nodules[nodule], source });
+export const subjectOf = (source, nodule = 0) => ({
+  name: source.uploads[0].path,
+  sketch: source.look.nodules[nodule],
+  source,
+});
 
 /** @param {import("../files.js").Upload[]} uploads */
 export async function openShape(uploads) {

@@ -21,14 +21,21 @@ import { openShape } from "./uploads.js";
  * @param {import("../../pkg/lobula.js").Options} [options] Those that it was measured with there.
  */
 export function explore(subject, options) {
-  edit({ subject, options: { ...state.options, ...options }, noise: 0, colouring: options?.threeD ? "shaved" : "motion" });
+  edit({
+    subject,
+    options: { ...state.options, ...options },
+    noise: 0,
+    colouring: options?.threeD ? "shaved" : "motion",
+  });
   go("explore");
 }
 
 /** @param {import("../../pkg/lobula.js").Catalogue} catalogue */
 function resultPanel(catalogue) {
   const pages = { result: html("div", {}, resultTab(catalogue)), margin: marginTab(), classes: classesTab() };
-  const tabs = choice("Result", { result: "Result", margin: "Margin", classes: "Your classes" }, (tab) => update({ tab }));
+  const tabs = choice("Result", { result: "Result", margin: "Margin", classes: "Your classes" }, (tab) =>
+    update({ tab }),
+  );
   watch(["tab"], () => {
     tabs.set(state.tab);
     for (const [name, page] of Object.entries(pages)) page.hidden = name !== state.tab;
