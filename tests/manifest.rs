@@ -25,9 +25,7 @@ fn compare(row: &HashMap<String, String>, path: &std::path::Path) -> Result<(), 
     let [min, max, mean] = ["min", "max", "mean"].map(|name| numbers(name)[0].unwrap());
     // Lossy decoders may round differently, and Pillow drops the low bits of some pictures.
     let lossy = kind == "jpeg"
-        || ["jpeg;", "JPEG Baseline", "JPEG Extended", "1.2.4.91", "1.2.4.203"]
-            .iter()
-            .any(|name| note.contains(name));
+        || ["jpeg;", "JPEG Baseline", "JPEG Extended", "1.2.4.91"].iter().any(|name| note.contains(name));
     let reduced = note.contains("reduces it to 8 bits");
     let scale = if reduced && ours.max > 255.0 { 257.0 } else { 1.0 };
     let slack = if lossy || reduced || row["path"].contains("565") {

@@ -176,3 +176,18 @@ fn imagej_rois_enclose_their_pixels() {
     let stack = &masks(only(&numbered([zip(&Memory(vec![on_slice(3), on_slice(4)]))]), Some(&scan)))[0];
     assert_eq!((stack.corner, stack.cells.size, &stack.grid), ([43, 19, 2], [43, 36, 2], &scan));
 }
+
+#[test]
+fn a_structure_set_cut_between_two_contours_is_refused() {
+    let contour =
+        Dicom::default().set(0x3006_0042, "CLOSED_PLANAR").set(0x3006_0050, r"0\0\0\9\0\0\9\9\0\0\9\0");
+    let region = Dicom::default().items(0x3006_0040, [contour]).body();
+    let open_ended = |tag| made::element(tag, u32::MAX, &[]);
+    let start = Dicom::default().set(0x0008_0060, "RTSTRUCT").file("");
+    let mut file = [start, open_ended(0x3006_0039), open_ended(0xfffe_e000), region].concat();
+    for delimiter in [0xfffe_e00d, 0xfffe_e0dd] {
+        assert_refused(open_bytes("a", &file), "truncated");
+        file.extend(made::element(delimiter, 0, &[]));
+    }
+    assert_eq!(masks(open_bytes("a", &file))[0].cells, Raster::filled([18, 18, 1], true));
+}

@@ -243,3 +243,27 @@ fn tiffs_that_the_library_refuses_are_read() {
         assert!((values.iter().sum::<f32>() / values.len() as f32 - mean).abs() < 1e-4, "{name}");
     }
 }
+
+#[test]
+fn a_clicked_nodule_is_cut_free_in_a_small_crop_too() {
+    let nodule = |x: usize, y: usize| x.abs_diff(28).pow(2) + y.abs_diff(24).pow(2) < 100;
+    let file = save([48, 48, 1], ImageFormat::Png, |x, y| {
+        let tissue = nodule(x, y) || x < 14 || (x < 28 && y.abs_diff(24) < 3);
+        image::Luma([if tissue { 180 } else { 30 } + ((x * 7 + y * 13) % 40) as u8])
+    });
+    let picking = Picking { click: Some([28, 24]), ..Picking::default() };
+    let found = nodules(&open_bytes("crop", &file).unwrap(), &picking).unwrap();
+    assert!(found.grey.is_some() && found.nodules[0].mask.cells.count().abs_diff(305) < 30);
+}
+
+#[test]
+fn every_reference_mask_gives_its_white_pixels() {
+    let Some(folder) = common::shared("reference/masks") else { return };
+    let paths = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|end| end == "png")) {
+        let image = image::open(&path).unwrap().into_luma8();
+        let size = [image.width() as usize, image.height() as usize, 1];
+        let expected = largest_piece(&Raster { size, cells: image.iter().map(|&v| v > 0).collect() });
+        assert_eq!(find(&std::fs::read(&path).unwrap()).unwrap().nodules[0].mask.cells, expected, "{path:?}");
+    }
+}

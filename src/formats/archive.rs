@@ -35,7 +35,8 @@ impl<'a> Archive<'a> {
         let file = Window { shared: Rc::new(RefCell::new(reader)), at: 0, end: len };
         let index = ZipArchive::new(BufReader::new(file.clone())).map_err(|error| damaged("zip", error))?;
         limits::at_most(index.len() as u64, limits::FILES as u64, "files")?;
-        let inflated = u64::try_from(index.decompressed_size().unwrap_or(0)).unwrap_or(u64::MAX);
+        let sizes = (0..index.len()).filter_map(|number| index.by_index_data(number).ok());
+        let inflated = sizes.map(|member| member.size()).fold(0, u64::saturating_add);
         limits::at_most(inflated, limits::ZIP_BYTES, "bytes in a zip, once inflated")?;
         Ok(Self { file, index: RefCell::new(index) })
     }

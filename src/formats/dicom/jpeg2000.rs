@@ -30,7 +30,8 @@ pub fn decode(bytes: &[u8], layout: &Layout) -> Result<Vec<u16>> {
         samples.map(|value: &f32| (value.min(top) + 0.5) as u16).collect()
     } else {
         let settings = high_throughput::DecodeSettings { strict: true, ..Default::default() };
-        let image = high_throughput::Image::new(stream, &settings).map_err(failed(NAME))?;
+        let stream = with_finer_steps(stream);
+        let image = high_throughput::Image::new(&stream, &settings).map_err(failed(NAME))?;
         let bitmap = image.decode_native().map_err(failed(NAME))?;
         let samples = bitmap.data.chunks_exact(bitmap.bytes_per_sample.into());
         samples.map(|bytes| u16::from_le_bytes([bytes[0], *bytes.get(1).unwrap_or(&0)])).collect()
@@ -53,4 +54,24 @@ fn checked_depth(stream: &[u8], layout: &Layout) -> Option<u8> {
     let alike = count == [0, layout.channels as u8] && components.chunks(3).all(|one| one == [depth, 1, 1]);
     let tiles = || word(0).div_ceil(word(4)) * word(1).div_ceil(word(5));
     (sound && alike && depth & 0x7f < 16 && tiles() <= MOST_TILES).then_some(depth)
+}
+
+/// The HTJ2K decoder drops the bit that centres a lossy coefficient in its step. Declaring each step half as
+/// large, in the QCD and QCC segments, makes that bit a whole one (T.800, A.6.4 and E.1.1).
+fn with_finer_steps(stream: &[u8]) -> Vec<u8> {
+    const FIRST_TILE: u8 = 0x90;
+    let (mut copy, mut at) = (stream.to_vec(), 2);
+    while let Some(&[0xff, marker, high, low]) = stream.get(at..at + 4)
+        && marker != FIRST_TILE
+    {
+        let end = at + 2 + usize::from(u16::from_be_bytes([high, low]));
+        if let (0x5c | 0x5d, Some([style, steps @ ..])) =
+            (marker, copy.get_mut(at + 4 + usize::from(marker & 1)..end))
+            && *style & 0x1f != 0
+        {
+            steps.iter_mut().step_by(2).for_each(|exponent| *exponent = exponent.saturating_add(1 << 3));
+        }
+        at = end;
+    }
+    copy
 }

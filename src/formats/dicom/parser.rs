@@ -16,11 +16,13 @@ pub struct Parser<'a> {
     pub rest: &'a [u8],
     big_endian: bool,
     elements: u64,
+    /// Whether the latest sequence or item ended with its delimiter.
+    closed: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(bytes: &'a [u8], big_endian: bool) -> Self {
-        Self { rest: bytes, big_endian, elements: 0 }
+        Self { rest: bytes, big_endian, elements: 0, closed: false }
     }
 
     /// The elements up to and including the tag `last`.
@@ -43,15 +45,17 @@ impl<'a> Parser<'a> {
         Ok(self.number(2)? << 16 | self.number(2)?)
     }
 
-    /// Runs `read` on the next `length` bytes or, if that is undefined, for as far as it goes.
+    /// Runs `read` on the next `length` bytes or, if that is undefined, up to a delimiter.
     fn within<T>(&mut self, length: u32, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if length == UNDEFINED {
-            return read(self);
+            let value = read(self)?;
+            let closed = std::mem::take(&mut self.closed);
+            return if closed { Ok(value) } else { Err(std::io::Error::from(UnexpectedEof).into()) };
         }
         let inner = self.take(length)?;
         let after = std::mem::replace(&mut self.rest, inner);
         let value = read(self);
-        self.rest = after;
+        (self.rest, self.closed) = (after, false);
         value
     }
 
@@ -70,6 +74,7 @@ impl<'a> Parser<'a> {
             }
             if tag == tags::ITEM_END {
                 self.take(4)?;
+                self.closed = true;
                 break;
             }
             let representation = if explicit { self.take(2)? } else { &[] };
@@ -104,7 +109,10 @@ impl<'a> Parser<'a> {
         while !self.rest.is_empty() {
             match (self.tag()?, self.number(4)?) {
                 (tags::ITEM, length) => items.push(read(self, length)?),
-                (tags::SEQUENCE_END, _) => break,
+                (tags::SEQUENCE_END, _) => {
+                    self.closed = true;
+                    break;
+                }
                 _ => return Err(damaged("DICOM", "a sequence holds something other than items")),
             }
         }

@@ -37,14 +37,17 @@ impl<'a> Frames<'a> {
         };
         let colours = layout.photometric.as_str();
         let supported = match (channels, bits, &data) {
+            // Their byte order would depend on the value representation.
+            _ if set.big_endian && bits != 16 => false,
             (1, 1, Data::Plain(_)) | (1, 8 | 16 | 32, _) => colours != "PALETTE COLOR",
             (3, 8, Data::Plain(_)) => matches!(colours, "RGB" | "YBR_FULL"),
             (3, 8, _) => true,
             _ => false,
         };
         if !supported {
+            let order = if set.big_endian { ", big-endian," } else { "" };
             return Err(unreadable(format!(
-                "DICOM pixels of {channels} × {bits} bits in {colours} are not supported"
+                "DICOM pixels of {channels} × {bits} bits in {colours}{order} are not supported"
             )));
         }
         let needed = (layout.samples() as u64 * count as u64 * bits as u64).div_ceil(8);

@@ -15,6 +15,8 @@ use crate::grid::Grid;
 
 /// The pixel size in millimetres when there is no image: a little finer than a chest CT's.
 const PIXEL: f64 = 0.5;
+/// Pixels grow past that for outlines as wide as the body, as a scanner's do.
+const MOST_ACROSS: f64 = 512.0;
 
 struct Contour {
     label: u32,
@@ -32,8 +34,9 @@ pub fn read(bytes: &[u8], job: &mut Job) -> Result<Opened> {
             } else {
                 "No image was given"
             };
-            notes.push(format!("{why}, so the outline is filled on pixels of {PIXEL} mm."));
-            own_grid(&contours)?
+            let grid = own_grid(&contours)?;
+            notes.push(format!("{why}, so the outline is filled on pixels of {:.2} mm.", grid.spacing()[0]));
+            grid
         }
     };
     let mut planes: BTreeMap<_, Vec<Vec<[f64; 2]>>> = BTreeMap::new();
@@ -118,7 +121,8 @@ fn own_grid(contours: &[Contour]) -> Result<Grid> {
         let points = || contours.iter().flat_map(|contour| &contour.points);
         directions.map(|along| points().map(|point| point.dot(&along)).reduce(pick).unwrap_or(0.0))
     });
-    let corner = directions[0] * (low[0] - PIXEL / 2.0) + directions[1] * (low[1] - PIXEL / 2.0);
+    let pixel = PIXEL.max((high[0] - low[0]).max(high[1] - low[1]) / MOST_ACROSS);
+    let corner = directions[0] * (low[0] - pixel / 2.0) + directions[1] * (low[1] - pixel / 2.0);
     let mut planes = Vec::new();
     for Contour { points, .. } in contours {
         if points.iter().any(|point| (point - points[0]).dot(&normal).abs() > 0.1) {
@@ -131,8 +135,8 @@ fn own_grid(contours: &[Contour]) -> Result<Grid> {
         let known =
             planes.iter().rev().take(4096).map(Plane::height).find(|other| (other - height).abs() < 0.05);
         let position = Some(corner + normal * known.unwrap_or(height));
-        planes.push(Plane { position, directions, spacing: Some([PIXEL; 2]), depth: None });
+        planes.push(Plane { position, directions, spacing: Some([pixel; 2]), depth: None });
     }
-    let sides = [0, 1].map(|axis| ((high[axis] - low[axis]) / PIXEL + 3.0) as u64);
+    let sides = [0, 1].map(|axis| ((high[axis] - low[axis]) / pixel + 3.0) as u64);
     Ok(stack(&planes, sides, Packing::Sparse, &mut Vec::new())?.0)
 }

@@ -2,20 +2,19 @@
 
 use crate::grid::{Index, Raster, align, pieces};
 
-/// The part of `piece` round the click, or `None` if no neck sets it apart.
+/// The part of `piece` within `reach` of the click, or `None` if no neck sets it apart.
 ///
 /// The piece is worn away until the clicked part comes loose. Each pixel then goes to whichever is
 /// nearer, that part or the rest, as long as it is not far out along a vessel.
 pub(super) fn cut_free(
     (corner, cells): &(Index, Raster<bool>),
     click: Index,
+    reach: usize,
 ) -> Option<(Index, Raster<bool>)> {
     let seed = [click[0].checked_sub(corner[0])?, click[1].checked_sub(corner[1])?, 0];
     if seed[0] >= cells.size[0] || seed[1] >= cells.size[1] || !cells[seed] {
         return None;
     }
-    // A nodule is far smaller than a third of the chest.
-    let reach = cells.size[0] / 6;
     let start = seed.map(|i| i.saturating_sub(reach));
     let size = [0, 1, 2].map(|i| (seed[i] + reach + 1).min(cells.size[i]) - start[i]);
     let window = cells.crop(start, size);

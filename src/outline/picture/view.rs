@@ -92,11 +92,14 @@ impl View<'_> {
         })
     }
 
-    /// The piece nearest the seed. Where it runs across a whole slice, the nodule is cut free of the chest wall.
+    /// The piece nearest the seed. Where it runs across a slice or out of a crop, a clicked nodule is cut free of the chest wall.
     pub fn piece(&self, seed: Index, threshold: f32) -> Result<(Index, Raster<bool>)> {
         let piece = self.joined_piece(seed, threshold)?;
         let across = self.whole.1[0] >= 200 && 2 * piece.1.size[0] > self.whole.1[0];
-        let freed = (self.clicked && across).then(|| neck::cut_free(&piece, seed)).flatten();
+        let joined = across || self.touches_edge((piece.0, piece.1.size), self.whole, true);
+        // A nodule is far smaller than a third of the chest, but may fill a crop.
+        let reach = if across { piece.1.size[0] / 6 } else { piece.1.size[0].max(piece.1.size[1]) };
+        let freed = (self.clicked && joined).then(|| neck::cut_free(&piece, seed, reach)).flatten();
         self.freed.set(freed.is_some());
         Ok(freed.unwrap_or(piece))
     }
