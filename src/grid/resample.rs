@@ -83,17 +83,22 @@ impl Resampler {
 
     /// The shape in about `cells` cells, in one piece and nowhere thinner than two.
     pub fn standard(&self, cells: usize) -> Resampled {
+        let excess = |resampled: &Resampled| resampled.cells.count() as f64 / cells as f64;
         let mut inside = cells as f64;
-        let mut resampled = self.sample(inside);
+        let mut best = self.sample(inside);
+        let mut last_excess = excess(&best);
         // Widening thin parts adds cells; shrink the whole to make room.
-        for _ in 0..4 {
-            let excess = resampled.cells.count() as f64 / cells as f64;
-            if excess > 1.02 {
-                inside /= excess.powf(1.2);
-                resampled = self.sample(inside);
+        for _ in 0..6 {
+            if (excess(&best) - 1.0).abs() > 0.02 {
+                inside /= last_excess.powf(1.1);
+                let next = self.sample(inside);
+                last_excess = excess(&next);
+                if (last_excess - 1.0).abs() < (excess(&best) - 1.0).abs() {
+                    best = next;
+                }
             }
         }
-        resampled
+        best
     }
 
     /// On the grid where the shape covers `inside` cells.

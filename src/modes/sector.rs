@@ -93,7 +93,7 @@ impl Problem for Sector {
         let mut softest = self.softest.clone();
         let single_cells =
             *softest.select_nth_unstable_by(count.min(self.softest.len() - 1), f64::total_cmp).1;
-        (2.0 * wave).min(1.1 * single_cells).max(1e-7 * self.top)
+        (2.0 * wave).min((1.1 * single_cells).max(0.01 * self.top)).max(1e-7 * self.top)
     }
 }
 

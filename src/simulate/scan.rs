@@ -7,7 +7,7 @@ use rand_pcg::Pcg64;
 use serde::Serialize;
 
 use super::chest::{Chest, LUNG, SPACING};
-use crate::grid::{Grid, Index, Volume, Voxels};
+use crate::grid::{Grid, Volume, Voxels};
 
 type Point = Vector3<f32>;
 
