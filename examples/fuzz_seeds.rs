@@ -24,7 +24,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let region = Dicom::default().items(0x3006_0040, [0, 3, 6].map(square));
     let eight_bits = Dicom::slice(128, 128, 0.0).short(0x0028_0100, 8);
+    let ramp: Vec<u8> = (0..=255).collect();
+    let options = dicom_toolkit_jpeg2000::EncodeOptions { num_decomposition_levels: 2, ..Default::default() };
+    let htj2k = dicom_toolkit_jpeg2000::encode_htj2k(&ramp, 16, 16, 1, 8, false, &options)?;
     files.extend([
+        Dicom::slice(16, 16, 0.0).fragments(&[&htj2k]).file(".4.201"),
         Dicom::default().set(0x0008_0060, "RTSTRUCT").items(0x3006_0039, [region]).file(""),
         Dicom::slice(4, 4, 0.0).fragments(&[&lossless_jpeg(&[900; 16], 4, 0, 2)]).file(".4.57"),
         eight_bits.fragments(&[&fs::read(formats + "/jpeg/hopper_gray.jpg")?]).file(".4.50"),

@@ -191,3 +191,12 @@ fn a_structure_set_cut_between_two_contours_is_refused() {
     }
     assert_eq!(masks(open_bytes("a", &file))[0].cells, Raster::filled([18, 18, 1], true));
 }
+
+#[test]
+fn an_array_that_may_be_colour_needs_an_image_to_tell() {
+    let header = b"{'descr': '|u1', 'fortran_order': False, 'shape': (20, 30, 3), }\n";
+    let file = numbered([[&b"\x93NUMPY\x01\0"[..], &[header.len() as u8, 0], header, &[1; 1_800]].concat()]);
+    assert_refused(only(&file, None), "may be in colour");
+    let scan = Grid::millimetres([20, 30, 3], [0.5, 0.5, 2.0]);
+    assert_eq!(masks(only(&file, Some(&scan)))[0].cells.size, scan.size);
+}

@@ -7,8 +7,8 @@ use super::array::Array;
 use super::job::{Job, Stream};
 use super::opened::placed;
 use super::samples::Sample;
-use super::text_header::TextHeader;
-use super::{Files, Opened, limits, unreadable};
+use super::text_header::{Dialect, TextHeader};
+use super::{Opened, limits, unreadable};
 use crate::Result;
 use crate::grid::Grid;
 
@@ -20,20 +20,15 @@ pub(super) fn recognise(start: &[u8]) -> bool {
     start.split(|&byte| byte == b'\n').any(counts)
 }
 
-/// The header, the file with the voxels if that is another, and the stream after the header.
-pub(super) fn header<'a>(
-    files: &'a dyn Files,
-    name: &str,
-    block: u64,
-) -> Result<(TextHeader, Option<String>, Stream<'a>)> {
-    let mut stream = Stream::open(files, name, block)?.gunzipped()?;
-    let header = TextHeader::read("MetaImage", &mut stream, '=', |line| line.starts_with("ElementDataFile"))?;
-    let voxel_file = header.voxel_file("elementdatafile", files, name)?;
-    Ok((header, voxel_file, stream))
-}
+pub(super) const DIALECT: Dialect = Dialect {
+    format: "MetaImage",
+    separator: '=',
+    is_last: |line| line.starts_with("ElementDataFile"),
+    file_field: "elementdatafile",
+};
 
 pub(super) fn read(name: &str, job: &mut Job) -> Result<Opened> {
-    let (header, voxel_file, mut stream) = header(job.files, name, Stream::LARGE)?;
+    let (header, voxel_file, mut stream) = TextHeader::open(&DIALECT, job.files, name, Stream::LARGE)?;
     let is = |field, value| header.text(field).eq_ignore_ascii_case(value);
     let sample = match header.text("elementtype") {
         "MET_UCHAR" => Sample::U8,

@@ -49,6 +49,11 @@ pub(super) fn read(name: &str, job: &mut Job) -> Result<Opened> {
     }
     let size = match shape[..] {
         [rows, columns] => limits::size([columns, rows, 1])?,
+        [rows, columns, 3 | 4] if rows.min(columns) > 16 && job.onto.is_none() && !job.as_stored => {
+            return Err(unreadable(
+                "the NumPy array may be in colour, or have its slices last: save it as [slice, row, column]",
+            ));
+        }
         [slices, rows, columns] => limits::size([columns, rows, slices])?,
         _ => return Err(unreadable(format!("the NumPy array has {} axes: it needs 2 or 3", shape.len()))),
     };

@@ -10,25 +10,16 @@ use super::array::Array;
 use super::job::{Job, Stream};
 use super::opened::{millimetres_in, placed};
 use super::samples::Sample;
-use super::text_header::TextHeader;
-use super::{Files, Opened, limits, unreadable};
+use super::text_header::{Dialect, TextHeader};
+use super::{Opened, limits, unreadable};
 use crate::Result;
 use crate::grid::{Grid, Index};
 
-/// The header, the file with the voxels if that is another, and the stream after the header.
-pub(super) fn header<'a>(
-    files: &'a dyn Files,
-    name: &str,
-    block: u64,
-) -> Result<(TextHeader, Option<String>, Stream<'a>)> {
-    let mut stream = Stream::open(files, name, block)?.gunzipped()?;
-    let header = TextHeader::read("NRRD", &mut stream, ':', str::is_empty)?;
-    let voxel_file = header.voxel_file("datafile", files, name)?;
-    Ok((header, voxel_file, stream))
-}
+pub(super) const DIALECT: Dialect =
+    Dialect { format: "NRRD", separator: ':', is_last: str::is_empty, file_field: "datafile" };
 
 pub(super) fn read(name: &str, job: &mut Job) -> Result<Opened> {
-    let (header, voxel_file, mut stream) = header(job.files, name, Stream::LARGE)?;
+    let (header, voxel_file, mut stream) = TextHeader::open(&DIALECT, job.files, name, Stream::LARGE)?;
     let array = array(&header)?;
     if let Some(other) = voxel_file {
         stream = Stream::open(job.files, &other, Stream::LARGE)?;

@@ -7,6 +7,7 @@ use super::dicom::survey::{Identity, Slice};
 use super::entry::Format;
 use super::files::{is_junk, split};
 use super::job::Stream;
+use super::text_header::TextHeader;
 use super::{Entry, Files, Kind, dicom, imagej, limits, metaimage, nifti, npy, nrrd, picture, unreadable};
 use crate::Result;
 
@@ -135,14 +136,16 @@ fn single(files: &dyn Files, name: &str, start: &[u8]) -> Result<Entry> {
             Entry::new(name, "TIFF", Kind::Picture, Format::Tiff)
         }
         _ if start.starts_with(b"NRRD000") => {
-            volume("NRRD", Format::Nrrd, nrrd::header(files, name, Stream::SMALL)?.1)
+            volume("NRRD", Format::Nrrd, TextHeader::open(&nrrd::DIALECT, files, name, Stream::SMALL)?.1)
         }
         _ if start.starts_with(npy::MAGIC) => volume("NumPy array", Format::Npy, None),
         _ if start.starts_with(imagej::MAGIC) => Entry::new(name, "ImageJ ROI", Kind::Outlines, Format::Roi),
         _ => match picture::name_of(start) {
-            None if metaimage::recognise(start) => {
-                volume("MetaImage", Format::MetaImage, metaimage::header(files, name, Stream::SMALL)?.1)
-            }
+            None if metaimage::recognise(start) => volume(
+                "MetaImage",
+                Format::MetaImage,
+                TextHeader::open(&metaimage::DIALECT, files, name, Stream::SMALL)?.1,
+            ),
             Some(format) => Entry::new(name, format, Kind::Picture, Format::Picture),
             None => Entry::refused(name, Kind::Unknown, &unreadable("the file's format is unknown")),
         },

@@ -10,6 +10,16 @@ use super::job::Stream;
 use super::{Files, damaged, limits, unreadable};
 use crate::{Error, Result};
 
+pub(super) struct Dialect {
+    pub format: &'static str,
+    /// Stands between a field's name and its value.
+    pub separator: char,
+    /// Whether a line ends the header.
+    pub is_last: fn(&str) -> bool,
+    /// The field that may name another file.
+    pub file_field: &'static str,
+}
+
 pub(super) struct TextHeader {
     format: &'static str,
     /// Names are in lower case, without spaces.
@@ -17,13 +27,20 @@ pub(super) struct TextHeader {
 }
 
 impl TextHeader {
-    /// Reads up to and including the line that `is_last`.
-    pub fn read(
-        format: &'static str,
-        stream: &mut Stream,
-        separator: char,
-        is_last: fn(&str) -> bool,
-    ) -> Result<Self> {
+    /// The header, the file with the voxels if that is another, and the stream after the header.
+    pub fn open<'a>(
+        dialect: &Dialect,
+        files: &'a dyn Files,
+        name: &str,
+        block: u64,
+    ) -> Result<(Self, Option<String>, Stream<'a>)> {
+        let mut stream = Stream::open(files, name, block)?.gunzipped()?;
+        let header = Self::read(dialect, &mut stream)?;
+        let voxel_file = header.voxel_file(dialect.file_field, files, name)?;
+        Ok((header, voxel_file, stream))
+    }
+
+    fn read(&Dialect { format, separator, is_last, .. }: &Dialect, stream: &mut Stream) -> Result<Self> {
         let (mut fields, mut line, mut length) = (HashMap::new(), Vec::new(), 0);
         while stream.reader.by_ref().take(limits::TEXT_HEADER_BYTES + 1).read_until(b'\n', &mut line)? > 0 {
             length += line.len() as u64;
@@ -57,7 +74,7 @@ impl TextHeader {
     }
 
     /// The file that a field names, unless the voxels follow the header.
-    pub fn voxel_file(&self, field: &str, files: &dyn Files, name: &str) -> Result<Option<String>> {
+    fn voxel_file(&self, field: &str, files: &dyn Files, name: &str) -> Result<Option<String>> {
         match self.text(field) {
             "" | "LOCAL" | "Local" | "local" => Ok(None),
             many if many.starts_with("LIST") || (many.contains('%') && many.split(' ').count() > 3) => {

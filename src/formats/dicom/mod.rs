@@ -14,5 +14,6 @@ mod plane;
 pub mod rtstruct;
 pub mod seg;
 pub mod series;
+mod stack;
 pub mod survey;
 mod tags;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use nalgebra::{Matrix3, Vector3};
 
 use super::file::File;
-use super::plane::{Packing, Plane, stack};
+use super::plane::Plane;
+use super::stack::{Packing, stack};
 use super::tags;
 use crate::Result;
 use crate::formats::job::Job;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::file::File;
 use super::pixels::Frames;
-use super::plane::{Packing, Plane, stack};
+use super::plane::Plane;
+use super::stack::{Packing, stack};
 use super::tags;
 use crate::Result;
 use crate::formats::job::Job;

@@ -2,7 +2,8 @@
 
 use super::file::File;
 use super::pixels::Frames;
-use super::plane::{Packing, Plane, stack};
+use super::plane::Plane;
+use super::stack::{Packing, stack};
 use super::tags;
 use crate::formats::job::Job;
 use crate::formats::samples::{Sample, Store};
