@@ -10,6 +10,7 @@ import { lectureButton } from "./lecture.js";
 import { complain } from "./messages.js";
 import { keepForOffline } from "./offline.js";
 import { openInView, startRouter } from "./router.js";
+import { scanView } from "./scan/view.js";
 
 /**
  * The same rows as `lobula measure --format json`.
@@ -23,7 +24,7 @@ async function measure(file, options) {
 async function start() {
   const hosted = !document.getElementById("core");
   Object.assign(window, { lobula: { measure } });
-  startRouter([await exploreView(), experimentsView()]);
+  startRouter([await exploreView(), experimentsView(), scanView()]);
   byId("actions").append(lectureButton(), aboutButton(hosted), themeButton());
   acceptFiles(document.documentElement, openInView);
   // Private windows and plain http allow no service worker; the page works without one.

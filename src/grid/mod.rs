@@ -9,6 +9,7 @@ mod resample;
 mod shape;
 mod smooth;
 mod thin_parts;
+mod upright;
 mod volume;
 
 pub use mask::Mask;

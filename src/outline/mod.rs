@@ -1,5 +1,6 @@
 //! From a mask, a picture or a click in a CT to the nodules in it.
 
+pub mod brush;
 pub mod click;
 mod gathered;
 mod labels;
@@ -8,3 +9,4 @@ mod stack;
 
 pub use labels::{Found, Nodule, Picking, nodules};
 pub use picture::{Grey, brightness};
+pub use stack::is_scan;

@@ -5,6 +5,9 @@ mod explore;
 mod files;
 mod gif;
 mod judging;
+mod scan;
+mod scan_nodules;
+mod scan_sorting;
 mod scene;
 mod work;
 

@@ -2,6 +2,7 @@
 
 import { byId, choice, html, isTyping } from "../dom.js";
 import { go } from "../router.js";
+import { openWhereItBelongs } from "../sorting.js";
 import { classesTab } from "./classes-tab.js";
 import { setVisible } from "./clock.js";
 import { live, startComputing } from "./compute.js";
@@ -13,7 +14,6 @@ import { isWork, openFile, openLink, restore } from "./saving.js";
 import { shapePanel } from "./shape-panel.js";
 import { edit, state, travel, update, watch } from "./state.js";
 import { tourButton } from "./tour.js";
-import { openShape } from "./uploads.js";
 
 /**
  * Opens a shape from another view.
@@ -74,6 +74,6 @@ export async function exploreView() {
       share.hidden = true;
       setVisible(false);
     },
-    open: async (uploads) => ((await isWork(uploads[0])) ? openFile(uploads[0]) : openShape(uploads)),
+    open: async (uploads) => ((await isWork(uploads[0])) ? openFile(uploads[0]) : openWhereItBelongs(uploads)),
   };
 }
