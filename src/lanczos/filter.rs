@@ -43,11 +43,11 @@ impl Filter {
         })
     }
 
-    /// p(H) v, by Tₖ₊₁ = 2 x Tₖ − Tₖ₋₁ with x = (centre − H) / radius.
-    pub fn apply<L: Lanes>(&self, operator: &mut impl Operator<L>, vector: &[L]) -> Vec<L> {
+    /// p(H) on two vectors end to end, by Tₖ₊₁ = 2 x Tₖ − Tₖ₋₁ with x = (centre − H) / radius.
+    pub fn apply<L: Lanes>(&self, operator: &mut dyn Operator<L>, pair: Vec<L>) -> Vec<L> {
         let (centre, radius) = self.centre_and_radius();
-        let mut previous = vec![L::default(); vector.len()];
-        let mut current = vector.to_vec();
+        let mut previous = vec![L::default(); pair.len()];
+        let mut current = pair;
         for step in 0..self.degree {
             let factor = if step == 0 { 1.0 } else { 2.0 } / radius;
             let (centre, factor) = (L::all(centre), L::all(factor));

@@ -20,8 +20,8 @@ pub struct Ritz {
     index: usize,
 }
 
-pub struct Krylov<L, O> {
-    operator: O,
+pub struct Krylov<L> {
+    operator: Box<dyn Operator<L>>,
     pub filter: Filter,
     pub block: usize,
     /// The null space, then the Lanczos vectors q. The last `block` are not yet multiplied.
@@ -37,10 +37,10 @@ pub struct Krylov<L, O> {
     pub ritz: Vec<Ritz>,
 }
 
-impl<L: Lanes, O: Operator<L>> Krylov<L, O> {
-    pub fn new(problem: &impl Problem, operator: O, filter: Filter, block: usize) -> Self {
+impl<L: Lanes> Krylov<L> {
+    pub fn new(problem: &impl Problem, filter: Filter, block: usize) -> Self {
         let mut krylov = Self {
-            operator,
+            operator: problem.operator(),
             filter,
             block,
             basis: problem.null_space().iter().map(|vector| convert(vector)).collect(),
@@ -68,9 +68,13 @@ impl<L: Lanes, O: Operator<L>> Krylov<L, O> {
     }
 
     pub fn advance(&mut self, steps: usize) {
-        for _ in 0..steps {
-            if !self.exhausted() {
-                self.step();
+        for _ in 0..steps.div_ceil(2) {
+            // The block is at least two wide, so two vectors are waiting until the space runs out.
+            let waiting = &self.basis[self.null_count + self.steps()..];
+            let count = waiting.len().min(2);
+            if count > 0 {
+                let pair = self.filter.apply(&mut *self.operator, [&waiting[0][..], &waiting[count - 1]].concat());
+                pair.chunks(pair.len() / 2).take(count).for_each(|product| self.step(product.to_vec()));
             }
         }
         self.update_ritz();
@@ -95,9 +99,9 @@ impl<L: Lanes, O: Operator<L>> Krylov<L, O> {
         }
     }
 
-    fn step(&mut self) {
+    /// `next` is p(H) times the first waiting vector.
+    fn step(&mut self, mut next: Vec<L>) {
         let current = self.null_count + self.steps();
-        let mut next = self.filter.apply(&mut self.operator, &self.basis[current]);
         // In exact arithmetic only the band's vectors overlap p(H) qⱼ. Rounding brings in the rest.
         let band_start = current.saturating_sub(self.block).max(self.null_count);
         let mut column = remove_parts(&mut next, &self.basis[band_start..]).split_off(current - band_start);

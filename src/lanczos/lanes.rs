@@ -2,34 +2,27 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
-use bytemuck::Pod;
 use wide::{f32x4, f64x4};
 
 pub const LANES: usize = 4;
 
 /// No operation here is fused or reordered, so every platform gets the same bits.
 pub trait Lanes:
-    Pod + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + AddAssign + SubAssign
+    'static + Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + AddAssign + SubAssign
 {
-    type Scalar: Pod;
     /// Eigenvalues under this share of the largest are lost in the rounding.
     const RESOLUTION: f64;
 
     fn from_f64(values: [f64; LANES]) -> Self;
     fn to_f64(self) -> [f64; LANES];
+    fn transpose(rows: [Self; LANES]) -> [Self; LANES];
 
     fn all(value: f64) -> Self {
         Self::from_f64([value; LANES])
     }
-
-    /// The lanes that start at any scalar, aligned or not.
-    fn load(scalars: &[Self::Scalar], start: usize) -> Self {
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&scalars[start..start + LANES]))
-    }
 }
 
 impl Lanes for f32x4 {
-    type Scalar = f32;
     const RESOLUTION: f64 = 5e-8;
 
     fn from_f64(values: [f64; LANES]) -> Self {
@@ -39,10 +32,13 @@ impl Lanes for f32x4 {
     fn to_f64(self) -> [f64; LANES] {
         self.to_array().map(f64::from)
     }
+
+    fn transpose(rows: [Self; LANES]) -> [Self; LANES] {
+        Self::transpose(rows)
+    }
 }
 
 impl Lanes for f64x4 {
-    type Scalar = f64;
     const RESOLUTION: f64 = 1e-12;
 
     fn from_f64(values: [f64; LANES]) -> Self {
@@ -51,6 +47,10 @@ impl Lanes for f64x4 {
 
     fn to_f64(self) -> [f64; LANES] {
         self.to_array()
+    }
+
+    fn transpose(rows: [Self; LANES]) -> [Self; LANES] {
+        Self::transpose(rows)
     }
 }
 

@@ -16,13 +16,13 @@ use wide::{f32x4, f64x4};
 use self::lanes::Lanes;
 
 pub trait Operator<L> {
-    /// H v, valid until the next call.
-    fn apply(&mut self, vector: &[L]) -> &[L];
+    /// H u and H v, for two vectors end to end. Valid until the next call.
+    fn apply(&mut self, pair: &[L]) -> &[L];
 }
 
 /// One independent block of the operator.
 pub trait Problem {
-    fn operator<L: Lanes>(&self) -> impl Operator<L> + use<Self, L>;
+    fn operator<L: Lanes>(&self) -> Box<dyn Operator<L>>;
     /// One in each lane that holds an unknown, and zero in the padding.
     fn support(&self) -> &[f64x4];
     /// The number of unknowns.

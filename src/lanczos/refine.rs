@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 use wide::f64x4;
 
 use super::lanes::{Lanes, combination, convert, dot, extend_orthonormal};
-use super::{Eigenpair, Operator, Problem};
+use super::{Eigenpair, Problem};
 
 pub fn refine<L: Lanes>(problem: &impl Problem, index: usize, vectors: &[Vec<L>]) -> Vec<Eigenpair> {
     if vectors.is_empty() {
@@ -16,7 +16,11 @@ pub fn refine<L: Lanes>(problem: &impl Problem, index: usize, vectors: &[Vec<L>]
     }
     let basis = &basis[problem.null_space().len()..];
     let mut operator = problem.operator::<f64x4>();
-    let products: Vec<Vec<f64x4>> = basis.iter().map(|vector| operator.apply(vector).to_vec()).collect();
+    let mut products = Vec::new();
+    for pair in basis.chunks(2) {
+        let both = operator.apply(&[&pair[0][..], &pair[pair.len() - 1]].concat());
+        products.extend(both.chunks(both.len() / 2).take(pair.len()).map(<[_]>::to_vec));
+    }
     // Qᵀ H Q. The solver reads the lower triangle only.
     let lower =
         |row: usize, column: usize| if row >= column { dot(&basis[row], &products[column]) } else { 0.0 };

@@ -3,7 +3,7 @@
 use super::filter::Filter;
 use super::krylov::{Krylov, Ritz};
 use super::lanes::Lanes;
-use super::{Failure, Operator, Parameters, Problem};
+use super::{Failure, Parameters, Problem};
 
 /// A block of b finds up to b copies of a repeated eigenvalue. Two is what a grid's symmetry gives.
 const FIRST_BLOCK: usize = 2;
@@ -30,7 +30,7 @@ pub fn search<L: Lanes, P: Problem>(
 ) -> Result<Vec<Vec<Vec<L>>>, Failure> {
     let count = parameters.count;
     let start = |problem: &P, ceiling: f64, block: usize| {
-        Krylov::new(problem, problem.operator::<L>(), Filter::new(ceiling, problem.top()), block)
+        Krylov::<L>::new(problem, Filter::new(ceiling, problem.top()), block)
     };
     let mut runs: Vec<_> = problems.iter().map(|p| start(p, p.ceiling(count), FIRST_BLOCK)).collect();
     loop {
@@ -59,11 +59,11 @@ pub fn search<L: Lanes, P: Problem>(
     }
 }
 
-fn wanted<L, O>(run: &Krylov<L, O>, highest: f64) -> usize {
+fn wanted<L>(run: &Krylov<L>, highest: f64) -> usize {
     run.ritz.partition_point(|ritz| ritz.value <= highest)
 }
 
-fn plan<L: Lanes, O: Operator<L>>(run: &Krylov<L, O>, highest: f64, parameters: &Parameters) -> Next {
+fn plan<L: Lanes>(run: &Krylov<L>, highest: f64, parameters: &Parameters) -> Next {
     let Filter { ceiling, top, degree } = run.filter;
     let found = wanted(run, highest);
     let raise_ceiling = Next::Restart { ceiling: 4.0 * ceiling, block: run.block };

@@ -88,9 +88,10 @@ impl Kernel {
         self.own.chunks(2 * self.reach[0] as usize + 1)
     }
 
-    /// Whether mirroring `axis` changes the sign of the coupling between two fields.
-    pub fn is_odd(&self, axis: usize, f: usize, g: usize) -> bool {
-        (self.fields[f].axis == axis) != (self.fields[g].axis == axis)
+    /// In a wave through a slab, z motion lags xy motion by a quarter period. Taking that out makes the
+    /// kernel's transform real.
+    pub fn lags(&self, field: usize) -> bool {
+        self.fields != SOLID && self.fields[field].axis == 2
     }
 
     /// The dispersion relation of an endless sheet or solid: for a wavenumber k, the lowest and highest
@@ -104,9 +105,7 @@ impl Kernel {
                 [(span + (0..3).map(|axis| direction[axis] * offset[axis]).sum::<isize>()) as usize] += block;
         }
         let own: Block = self.own.iter().sum();
-        // In a slab, z motion lags xy motion by a quarter period; taking that out leaves a real matrix.
-        let lag: Vec<f64> =
-            self.fields.iter().map(|field| f64::from(self.fields != SOLID && field.axis == 2)).collect();
+        let lag: Vec<f64> = (0..count).map(|field| f64::from(self.lags(field))).collect();
         move |k| {
             let mut symbol: DMatrix<f64> = own.view((0, 0), (count, count)).into();
             for (distance, block) in (-span..).zip(&by_distance) {

@@ -1,18 +1,17 @@
 //! The shape as a molecule: pseudoatoms joined by springs (Tirion's model), and how it vibrates.
 
 mod character;
+mod fourier;
+mod hessian;
 mod kernel;
 mod layout;
+mod planes;
 mod sector;
-mod stencil;
-
-use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::character::Character;
 use self::kernel::{Field, IN_PLANE, Kernel, OUT_OF_PLANE, SOLID};
-use self::layout::Layout;
 use self::sector::Sector;
 use crate::grid::Raster;
 use crate::lanczos::{self, Eigenpair, Failure, Parameters};
@@ -26,8 +25,10 @@ pub const CUTOFF: f64 = 6.0;
 pub const WINDOW: [usize; 2] = [11, LAST_MODE];
 /// The estimated relative error of an eigenvalue; half the one that is promised.
 const TOLERANCE: f64 = 5e-7;
-/// Products times cells times neighbours. Past this a solve is given up, which takes under a minute.
-const MOST_WORK: u64 = 50_000_000_000;
+/// The convolution runs on the whole box round the shape.
+const MOST_BOX_CELLS: usize = 600_000;
+/// Products times the box's cells. Past this a solve is given up, which takes under a minute.
+const MOST_WORK: usize = 1_500_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -94,15 +95,16 @@ impl Network {
         count: usize,
         tolerance: f64,
     ) -> Result<Modes> {
-        let kernels: Vec<_> =
-            families.iter().map(|fields| Kernel::new(fields, self.cutoff, cells.size)).collect();
-        let most_products = MOST_WORK / (cells.count() * kernels[0].offsets().count()).max(500_000) as u64;
-        let layout = Rc::new(Layout::new(cells, kernels[0].reach));
-        let sectors: Vec<_> =
-            kernels.into_iter().map(|kernel| Sector::new(cells, layout.clone(), kernel)).collect();
-        let parameters = Parameters { count, tolerance, most_products: most_products as usize };
+        let box_cells = cells.cells.len();
+        if box_cells > MOST_BOX_CELLS {
+            let why = format!("the shape is too spread out to vibrate: its box is over the limit of {MOST_BOX_CELLS} cells");
+            return Err(Error::TooLarge(why));
+        }
+        let sector = |fields: &&'static [Field]| Sector::new(cells, Kernel::new(fields, self.cutoff, cells.size));
+        let sectors: Vec<_> = families.iter().map(sector).collect();
+        let parameters = Parameters { count, tolerance, most_products: MOST_WORK / box_cells.max(10_000) };
         let solution = lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure))?;
-        let atoms = layout.cells().flat_map(|([x, y, z], ..)| {
+        let atoms = sectors[0].layout.cells().flat_map(|([x, y, z], ..)| {
             self.layers().map(move |layer| [x as f32, y as f32, (z + layer) as f32 - 1.0])
         });
         let modes = solution.pairs.iter().map(|pair| self.mode(&sectors[pair.problem], pair));

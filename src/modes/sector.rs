@@ -1,21 +1,21 @@
 //! One family of an elastic network's motions, as a problem for the eigensolver.
 
 use std::f64::consts::PI;
-use std::rc::Rc;
 
 use nalgebra::Vector3;
 use wide::f64x4;
 
+use super::hessian::{Hessian, Spectrum};
 use super::kernel::{Block, Field, Kernel, SOLID};
 use super::layout::Layout;
-use super::stencil::Stencil;
 use crate::grid::{Index, Raster};
 use crate::lanczos::lanes::{LANES, Lanes, extend_orthonormal};
 use crate::lanczos::{Operator, Problem};
 
 pub struct Sector {
-    pub layout: Rc<Layout>,
+    pub layout: Layout,
     pub kernel: Kernel,
+    spectrum: Spectrum,
     /// Each cell's smallest diagonal entry.
     softest: Vec<f64>,
     diagonal: Vec<f64x4>,
@@ -27,8 +27,8 @@ pub struct Sector {
 }
 
 impl Sector {
-    pub fn new(cells: &Raster<bool>, layout: Rc<Layout>, kernel: Kernel) -> Self {
-        let fields = kernel.fields.len();
+    pub fn new(cells: &Raster<bool>, kernel: Kernel) -> Self {
+        let (layout, fields) = (Layout::new(cells), kernel.fields.len());
         let blocks = diagonal_blocks(cells, &layout, &kernel);
         let mut diagonal = vec![f64x4::ZERO; layout.groups.len() * fields * fields];
         for ((_, group, lane), block) in layout.cells().zip(&blocks) {
@@ -50,6 +50,7 @@ impl Sector {
             top: top(&kernel, &blocks),
             rim: rim.sum(),
             softest: blocks.iter().map(|block| block.diagonal().rows(0, fields).min()).collect(),
+            spectrum: Spectrum::new(&kernel, cells.size),
             diagonal,
             layout,
             kernel,
@@ -58,8 +59,13 @@ impl Sector {
 }
 
 impl Problem for Sector {
-    fn operator<L: Lanes>(&self) -> impl Operator<L> + use<L> {
-        Stencil::new(self.layout.clone(), &self.kernel, &self.diagonal, &self.support)
+    fn operator<L: Lanes>(&self) -> Box<dyn Operator<L>> {
+        let Self { layout, kernel, spectrum, diagonal, support, .. } = self;
+        match kernel.fields.len() {
+            3 => Box::new(Hessian::<L, 3>::new(layout, kernel, spectrum, diagonal, support)),
+            4 => Box::new(Hessian::<L, 4>::new(layout, kernel, spectrum, diagonal, support)),
+            _ => Box::new(Hessian::<L, 5>::new(layout, kernel, spectrum, diagonal, support)),
+        }
     }
 
     fn support(&self) -> &[f64x4] {

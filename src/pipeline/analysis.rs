@@ -14,8 +14,6 @@ use crate::{Error, Result, geometry};
 pub const SMALLEST_SECTION: usize = 4;
 pub const MOST_NATIVE_PIXELS: usize = 20_000;
 pub const MOST_NATIVE_VOXELS: usize = 200_000;
-/// The box round a native shape is blurred whole.
-const MOST_NATIVE_BOX: usize = 16_000_000;
 
 /// The measures, and all that the page needs to show where they came from.
 pub struct Analysis {
@@ -123,17 +121,11 @@ fn grids(
             (section, MOST_NATIVE_PIXELS, "pixels")
         };
         let count = shape.cells.count();
-        let excess = if count > limit {
-            format!("{count} {cells} is over the limit of {limit}")
-        } else if shape.cells.cells.len() > MOST_NATIVE_BOX {
-            format!("the box round it is over the limit of {MOST_NATIVE_BOX} {cells}")
-        } else {
-            return Ok((
-                Resampled::unchanged(shape.cells.clone()),
-                Resampled::unchanged(shape.cells.clone()),
-            ));
-        };
-        return Err(Error::TooLarge(format!("the shape is too large to measure natively: {excess}")));
+        if count > limit {
+            let why = format!("the shape is too large to measure natively: {count} {cells} is over the limit of {limit}");
+            return Err(Error::TooLarge(why));
+        }
+        return Ok((Resampled::unchanged(shape.cells.clone()), Resampled::unchanged(shape.cells.clone())));
     }
     let solid = options.three_d.then(|| Standard::new(&filled(nodule.clone(), options), Body::Solid));
     let standard = solid.as_ref().unwrap_or(flat);
