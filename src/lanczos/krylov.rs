@@ -73,7 +73,8 @@ impl<L: Lanes> Krylov<L> {
             let waiting = &self.basis[self.null_count + self.steps()..];
             let count = waiting.len().min(2);
             if count > 0 {
-                let pair = self.filter.apply(&mut *self.operator, [&waiting[0][..], &waiting[count - 1]].concat());
+                let pair =
+                    self.filter.apply(&mut *self.operator, [&waiting[0][..], &waiting[count - 1]].concat());
                 pair.chunks(pair.len() / 2).take(count).for_each(|product| self.step(product.to_vec()));
             }
         }

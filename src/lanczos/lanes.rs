@@ -8,7 +8,14 @@ pub const LANES: usize = 4;
 
 /// No operation here is fused or reordered, so every platform gets the same bits.
 pub trait Lanes:
-    'static + Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + AddAssign + SubAssign
+    'static
+    + Copy
+    + Default
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + AddAssign
+    + SubAssign
 {
     /// Eigenvalues under this share of the largest are lost in the rounding.
     const RESOLUTION: f64;

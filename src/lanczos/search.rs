@@ -101,6 +101,7 @@ fn plan<L: Lanes>(run: &Krylov<L>, highest: f64, parameters: &Parameters) -> Nex
             return raise_ceiling;
         }
     }
-    // Near the end, the error falls tenfold in about two steps.
-    Next::Advance(((1.5 * worst.log10()).ceil() as usize).clamp(2, 12.max(run.steps() / 6)))
+    // A check costs several steps. Each eigenvalue needs about three, and near the end the error falls tenfold in two.
+    let to_converge = ((2.0 * worst.log10()).ceil() as usize).clamp(2, 14.max(run.steps() / 6));
+    Next::Advance(to_converge.max((3 * found).saturating_sub(run.steps())))
 }

@@ -14,11 +14,16 @@ const RADICES: [usize; 5] = [4, 2, 3, 5, 7];
 
 /// The first multiple of `unit`, from `least` up, that has no prime factor over 7.
 pub fn good_length(least: usize, unit: usize) -> usize {
-    (least.div_ceil(unit)..).map(|count| count * unit).find(|&length| radices(length).product::<usize>() == length).unwrap_or(least)
+    (least.div_ceil(unit)..)
+        .map(|count| count * unit)
+        .find(|&length| radices(length).product::<usize>() == length)
+        .unwrap_or(least)
 }
 
 fn radices(mut length: usize) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || RADICES.into_iter().find(|radix| length.is_multiple_of(*radix)).inspect(|radix| length /= radix))
+    std::iter::from_fn(move || {
+        RADICES.into_iter().find(|radix| length.is_multiple_of(*radix)).inspect(|radix| length /= radix)
+    })
 }
 
 pub struct Fourier<L> {
@@ -34,7 +39,8 @@ impl<L: Lanes> Fourier<L> {
             let (sin, cos) = (TAU * k as f64 / length as f64).sin_cos();
             [L::all(cos), L::all(-sin)]
         };
-        let passes = radices(length).scan(length, |span, radix| Some((radix, std::mem::replace(span, *span / radix))));
+        let passes =
+            radices(length).scan(length, |span, radix| Some((radix, std::mem::replace(span, *span / radix))));
         Self { roots: (0..length).map(root).collect(), passes: passes.collect() }
     }
 
@@ -60,7 +66,9 @@ impl<L: Lanes> Fourier<L> {
         for block in rows.chunks_exact_mut(span * width) {
             for offset in 0..part {
                 let mut parts = block.chunks_exact_mut(part * width);
-                let rows: [_; RADIX] = std::array::from_fn(|_| &mut parts.next().expect("a part for each")[offset * width..][..width]);
+                let rows: [_; RADIX] = std::array::from_fn(|_| {
+                    &mut parts.next().expect("a part for each")[offset * width..][..width]
+                });
                 let twiddles: [_; RADIX] = std::array::from_fn(|k| self.roots[k * offset * (length / span)]);
                 let mut each = |twiddled: bool, column: usize| {
                     let mut points: [_; RADIX] = std::array::from_fn(|k| facing(rows[k][column]));

@@ -25,7 +25,8 @@ fn triangle(row: usize, column: usize) -> usize {
 
 impl Spectrum {
     pub fn new(kernel: &Kernel, shape: Index) -> Self {
-        let size = [0, 1, 2].map(|axis| good_length(shape[axis] + kernel.reach[axis] as usize, [LANES, LANES, 1][axis]));
+        let size = [0, 1, 2]
+            .map(|axis| good_length(shape[axis] + kernel.reach[axis] as usize, [LANES, LANES, 1][axis]));
         let (cells, entries) = (size.iter().product::<usize>(), triangle(kernel.fields.len(), 0));
         let mut blocks = vec![f64x4::ZERO; cells / LANES * entries];
         // Each entry's transform is real, so two entries share a plane.
@@ -34,10 +35,12 @@ impl Spectrum {
             let at = [0, 1, 2].map(|axis| (-offset[axis]).rem_euclid(size[axis] as isize) as usize);
             for (f, g) in (0..kernel.fields.len()).flat_map(|f| (0..=f).map(move |g| (f, g))) {
                 let entry = triangle(f, g);
-                let quarter_turns = (4 + usize::from(kernel.lags(f)) - usize::from(kernel.lags(g)) + entry % 2) % 4;
+                let quarter_turns =
+                    (4 + usize::from(kernel.lags(f)) - usize::from(kernel.lags(g)) + entry % 2) % 4;
                 let sign = if quarter_turns < 2 { 1.0 } else { -1.0 };
                 let cell = planes.offset(at) + entry / 2;
-                planes.cells[cell][quarter_turns % 2].as_mut_array()[at[0] % LANES] += sign * kernel.coupling(offset)[(f, g)] / cells as f64;
+                planes.cells[cell][quarter_turns % 2].as_mut_array()[at[0] % LANES] +=
+                    sign * kernel.coupling(offset)[(f, g)] / cells as f64;
             }
         }
         let mut slots = blocks.chunks_exact_mut(entries);
@@ -63,7 +66,13 @@ pub struct Hessian<L, const FIELDS: usize> {
 }
 
 impl<L: Lanes, const FIELDS: usize> Hessian<L, FIELDS> {
-    pub fn new(layout: &Layout, kernel: &Kernel, spectrum: &Spectrum, diagonal: &[f64x4], support: &[f64x4]) -> Self {
+    pub fn new(
+        layout: &Layout,
+        kernel: &Kernel,
+        spectrum: &Spectrum,
+        diagonal: &[f64x4],
+        support: &[f64x4],
+    ) -> Self {
         let planes = Planes::new(spectrum.size, FIELDS);
         Self {
             places: layout.groups.iter().map(|&(first, _)| planes.offset(first)).collect(),
@@ -79,7 +88,10 @@ impl<L: Lanes, const FIELDS: usize> Hessian<L, FIELDS> {
 
 /// A block times one cell's motion in each of two vectors.
 #[inline(always)]
-fn multiply<L: Lanes, const FIELDS: usize>(entry: impl Fn(usize, usize) -> L, motion: &[[L; 2]; FIELDS]) -> [[L; 2]; FIELDS] {
+fn multiply<L: Lanes, const FIELDS: usize>(
+    entry: impl Fn(usize, usize) -> L,
+    motion: &[[L; 2]; FIELDS],
+) -> [[L; 2]; FIELDS] {
     let mut forces = [[L::default(); 2]; FIELDS];
     for (f, force) in forces.iter_mut().enumerate() {
         *force = [entry(f, 0) * motion[0][0], entry(f, 0) * motion[0][1]];
@@ -96,7 +108,9 @@ impl<L: Lanes, const FIELDS: usize> Operator<L> for Hessian<L, FIELDS> {
         let (firsts, seconds) = pair.split_at(support.len());
         let motions = || {
             let groups = firsts.as_chunks::<FIELDS>().0.iter().zip(seconds.as_chunks::<FIELDS>().0);
-            groups.map(|(first, second)| std::array::from_fn::<_, FIELDS, _>(|f| [first[f], second[f]])).zip(&*places)
+            groups
+                .map(|(first, second)| std::array::from_fn::<_, FIELDS, _>(|f| [first[f], second[f]]))
+                .zip(&*places)
         };
         planes.cells.fill(Default::default());
         for (motion, &place) in motions() {
@@ -112,12 +126,23 @@ impl<L: Lanes, const FIELDS: usize> Operator<L> for Hessian<L, FIELDS> {
             }
         });
         let (first_forces, second_forces) = products.split_at_mut(support.len());
-        let forces = first_forces.as_chunks_mut::<FIELDS>().0.iter_mut().zip(second_forces.as_chunks_mut::<FIELDS>().0);
-        let blocks = diagonal.as_chunks::<FIELDS>().0.as_chunks::<FIELDS>().0.iter().zip(support.as_chunks::<FIELDS>().0);
+        let forces = first_forces
+            .as_chunks_mut::<FIELDS>()
+            .0
+            .iter_mut()
+            .zip(second_forces.as_chunks_mut::<FIELDS>().0);
+        let blocks = diagonal
+            .as_chunks::<FIELDS>()
+            .0
+            .as_chunks::<FIELDS>()
+            .0
+            .iter()
+            .zip(support.as_chunks::<FIELDS>().0);
         for (((motion, &place), (first, second)), (block, used)) in motions().zip(forces).zip(blocks) {
             let own = multiply(|f, g| block[f][g], &motion);
             for (f, &[re, im]) in planes.cells[place..place + FIELDS].iter().enumerate() {
-                let force = if lags[f] { [own[f][0] - im, own[f][1] + re] } else { [own[f][0] - re, own[f][1] - im] };
+                let force =
+                    if lags[f] { [own[f][0] - im, own[f][1] + re] } else { [own[f][0] - re, own[f][1] - im] };
                 (first[f], second[f]) = (force[0] * used[0], force[1] * used[0]);
             }
         }

@@ -10,7 +10,9 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(cells: &Raster<bool>) -> Self {
-        let group = |[x, y, z]: Index| ([x, y, z], std::array::from_fn(|lane| x + lane < cells.size[0] && cells[[x + lane, y, z]]));
+        let group = |[x, y, z]: Index| {
+            ([x, y, z], std::array::from_fn(|lane| x + lane < cells.size[0] && cells[[x + lane, y, z]]))
+        };
         let groups = cells.indices().filter(|index| index[0] % LANES == 0).map(group);
         Self { groups: groups.filter(|(_, used)| used.contains(&true)).collect() }
     }

@@ -97,10 +97,13 @@ impl Network {
     ) -> Result<Modes> {
         let box_cells = cells.cells.len();
         if box_cells > MOST_BOX_CELLS {
-            let why = format!("the shape is too spread out to vibrate: its box is over the limit of {MOST_BOX_CELLS} cells");
+            let why = format!(
+                "the shape is too spread out to vibrate: its box is over the limit of {MOST_BOX_CELLS} cells"
+            );
             return Err(Error::TooLarge(why));
         }
-        let sector = |fields: &&'static [Field]| Sector::new(cells, Kernel::new(fields, self.cutoff, cells.size));
+        let sector =
+            |fields: &&'static [Field]| Sector::new(cells, Kernel::new(fields, self.cutoff, cells.size));
         let sectors: Vec<_> = families.iter().map(sector).collect();
         let parameters = Parameters { count, tolerance, most_products: MOST_WORK / box_cells.max(10_000) };
         let solution = lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure))?;

@@ -47,16 +47,24 @@ impl<L: Lanes> Planes<L> {
     }
 }
 
-fn transpose<L: Lanes>(from: &[Complex<L>], to: &mut [Complex<L>], [width, height]: [usize; 2], count: usize) {
+fn transpose<L: Lanes>(
+    from: &[Complex<L>],
+    to: &mut [Complex<L>],
+    [width, height]: [usize; 2],
+    count: usize,
+) {
     let (from, to, count) = (from.as_flattened(), to.as_flattened_mut(), 2 * count);
     let (from_row, to_row) = (width / LANES * count, height / LANES * count);
     for (y, from_band) in from.chunks_exact(LANES * from_row).enumerate() {
         for (x, to_band) in to.chunks_exact_mut(LANES * to_row).enumerate() {
-            let from: [_; LANES] = std::array::from_fn(|row| &from_band[row * from_row + x * count..][..count]);
+            let from: [_; LANES] =
+                std::array::from_fn(|row| &from_band[row * from_row + x * count..][..count]);
             let mut rows = to_band.chunks_exact_mut(to_row);
-            let to: [_; LANES] = std::array::from_fn(|_| &mut rows.next().expect("four rows")[y * count..][..count]);
+            let to: [_; LANES] =
+                std::array::from_fn(|_| &mut rows.next().expect("four rows")[y * count..][..count]);
             for i in 0..count {
-                [to[0][i], to[1][i], to[2][i], to[3][i]] = L::transpose([from[0][i], from[1][i], from[2][i], from[3][i]]);
+                [to[0][i], to[1][i], to[2][i], to[3][i]] =
+                    L::transpose([from[0][i], from[1][i], from[2][i], from[3][i]]);
             }
         }
     }

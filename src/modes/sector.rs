@@ -86,7 +86,8 @@ impl Problem for Sector {
 
     /// Weyl's law gives the wavenumber k of the last wanted mode, and the slowest wave of that k its eigenvalue.
     fn ceiling(&self, count: usize) -> f64 {
-        let (modes, cells, rim) = (count as f64 + 3.0, self.softest.len() as f64, self.rim as f64);
+        // Aiming at fewer modes than this makes the filter so steep that its first steps overshoot.
+        let (modes, cells, rim) = (count.max(14) as f64 + 3.0, self.softest.len() as f64, self.rim as f64);
         let k = if self.kernel.fields == SOLID {
             // modes = V k³ / 3π²
             (3.0 * PI * PI * modes / cells).cbrt()

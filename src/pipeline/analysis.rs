@@ -122,7 +122,9 @@ fn grids(
         };
         let count = shape.cells.count();
         if count > limit {
-            let why = format!("the shape is too large to measure natively: {count} {cells} is over the limit of {limit}");
+            let why = format!(
+                "the shape is too large to measure natively: {count} {cells} is over the limit of {limit}"
+            );
             return Err(Error::TooLarge(why));
         }
         return Ok((Resampled::unchanged(shape.cells.clone()), Resampled::unchanged(shape.cells.clone())));
