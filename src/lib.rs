@@ -40,6 +40,8 @@ pub mod work;
 
 pub mod gallery;
 
+pub mod batch;
+
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;
 

@@ -1,6 +1,7 @@
 // Starts the page.
 
 import { aboutButton, themeButton } from "./about.js";
+import { batchView } from "./batch/view.js";
 import { errands } from "./bridge.js";
 import { byId } from "./dom.js";
 import { experimentsView } from "./experiments/view.js";
@@ -24,7 +25,7 @@ async function measure(file, options) {
 async function start() {
   const hosted = !document.getElementById("core");
   Object.assign(window, { lobula: { measure } });
-  startRouter([await exploreView(), experimentsView(), scanView()]);
+  startRouter([await exploreView(), experimentsView(), scanView(), batchView()]);
   byId("actions").append(lectureButton(), aboutButton(hosted), themeButton());
   acceptFiles(document.documentElement, openInView);
   // Private windows and plain http allow no service worker; the page works without one.

@@ -1,9 +1,12 @@
 //! `lobula measure`
 
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use indicatif::{ProgressBar, ProgressStyle};
+use lobula::batch::{self, Given, Plan, Runner};
 use lobula::formats::{Disk, Entry, Files};
-use lobula::grid::Unit;
+use lobula::grid::{Grid, Unit};
 use lobula::pipeline::{self, Options, Row, table};
 use rayon::prelude::*;
 
@@ -12,11 +15,15 @@ use super::{Outcome, numbers, scan};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[arg(required = true, value_name = "INPUT")]
+    /// Masks, pictures, folders, zips, or tables with the columns Image, Mask and Label
+    #[arg(required_unless_present = "methods", value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Print JSON or CSV, not a readable table
     #[arg(long)]
     format: Option<Format>,
+    /// Measure nothing, and print a methods paragraph for these settings
+    #[arg(long)]
+    methods: bool,
     /// Measure the cells as given: no resampling, and holes are kept
     #[arg(long)]
     native: bool,
@@ -84,17 +91,66 @@ pub fn run(arguments: &Arguments) -> Outcome {
         threshold,
     };
     options.check()?;
+    if arguments.methods {
+        output::print(&(batch::methods(&options) + "\n"))?;
+        return Ok(true);
+    }
     let image =
         arguments.image.as_deref().map(|path| scan::open(path, None)).transpose()?.map(|scan| scan.grid);
-    let rows = each_entry(&arguments.inputs, Row::failed, |files, entry| {
-        pipeline::measure_entry(files, entry, image.as_ref(), &options)
-    });
-    output::print(&match arguments.format {
-        Some(Format::Json) => output::json(&rows),
-        Some(Format::Csv) => table::csv(&rows),
-        None => readable(&rows, three_d),
-    })?;
+    let rows = measure(&arguments.inputs, image.as_ref(), &options);
+    match arguments.format {
+        Some(Format::Json) => print_json(&rows),
+        Some(Format::Csv) => output::print(&table::csv(&rows)),
+        None => output::print(&readable(&rows, three_d)),
+    }?;
     Ok(rows.iter().all(|row| row.error.is_none()))
+}
+
+fn plan(path: &Path) -> lobula::Result<(Disk, Plan)> {
+    let (disk, is_file) = (Disk::new(path)?, !path.is_dir());
+    let elsewhere = &|path: &str| Disk::new(path).ok().map(|disk| disk.names());
+    let plan =
+        batch::plan(&Given { name: &path.to_string_lossy(), files: &disk, chosen: &|_| is_file, elsewhere });
+    Ok((disk, plan))
+}
+
+/// The rows in the order of the inputs, worked out on every core.
+fn measure(inputs: &[PathBuf], image: Option<&Grid>, options: &Options) -> Vec<Row> {
+    let plans: Vec<_> = inputs.par_iter().map(|path| plan(path)).collect();
+    let planned = || plans.iter().flatten().map(|(_, plan)| plan);
+    let remarks = planned().flat_map(|plan| &plan.remarks).map(|remark| vec![format!("lobula: {remark}")]);
+    eprint!("{}", output::aligned(&remarks.collect::<Vec<_>>()));
+    let progress = progress(planned().flat_map(|plan| &plan.parcels).map(|parcel| parcel.jobs.len()).sum());
+    let rows_of = |(disk, plan): &(Disk, Plan)| {
+        let results = plan.parcels.par_iter().with_max_len(1).flat_map_iter(|parcel| {
+            let mut runner = Runner::new(disk, parcel, options);
+            runner.image = image;
+            parcel.jobs.iter().map(move |job| (job.place, runner.run(job, |_| ())))
+        });
+        batch::in_order(results.inspect(|_| progress.inc(1)).collect())
+    };
+    let rows = plans.par_iter().zip(inputs).flat_map_iter(|(plan, path)| {
+        plan.as_ref().map_or_else(|error| vec![Row::failed(&path.to_string_lossy(), error, options)], rows_of)
+    });
+    let rows = rows.collect();
+    progress.finish_and_clear();
+    rows
+}
+
+fn progress(jobs: usize) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {pos} of {len}, {eta} left").expect("a sound template");
+    ProgressBar::new(jobs as u64).with_style(style)
+}
+
+/// A row at a time, since the text is larger than the rows.
+fn print_json(rows: &[Row]) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut out, rows).map_err(io::Error::from);
+    match written.and_then(|()| writeln!(out)).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
 }
 
 /// The results for all that the inputs hold, in order, worked out on every core.

@@ -9,22 +9,30 @@ pub mod table;
 pub use analysis::{Analysis, analyse, section, with_noise};
 pub use nmd::nmd;
 pub use options::Options;
-pub use row::{Measures, Predicted, Row};
+pub use row::{Measures, Predicted, Row, VERSION, is_own_column};
 
-use crate::formats::{self, Entry, Files, Kind, Opened};
-use crate::grid::Grid;
-use crate::{Error, Result, outline};
+use crate::formats::{self, Entry, Files, Kind};
+use crate::grid::{Raster, Shape};
+use crate::outline::{self, Found};
+use crate::{Error, Result};
 
-/// A row for each nodule in one file's bytes.
+/// A row for each nodule of one mask or picture. [`crate::batch`] takes zips and tables too.
 pub fn measure_bytes(name: &str, bytes: &[u8], options: &Options) -> Vec<Row> {
-    let files = formats::Memory(vec![(name.to_owned(), bytes)]);
-    match entries(&files) {
-        Ok(entries) => entries.iter().flat_map(|entry| measure_entry(&files, entry, None, options)).collect(),
-        Err(error) => vec![Row::failed(name, &error)],
+    match formats::open_bytes(name, bytes).and_then(|opened| nodules(opened, options)) {
+        Ok(found) => measure_found(name, &found, options).collect(),
+        Err(error) => vec![Row::failed(name, &error, options)],
     }
 }
 
-/// What there is to open. Files of no known format are passed over, unless there is nothing else.
+/// With the reader's notes before those of outlining.
+pub fn nodules(opened: formats::Opened, options: &Options) -> Result<Found> {
+    let mut found = outline::nodules(&opened, &options.picking())?;
+    found.notes.splice(..0, opened.notes);
+    Ok(found)
+}
+
+/// For opening one scan or shape: files of no known format are passed over, unless there is nothing else.
+/// To account for every file, see [`crate::batch::plan`].
 pub fn entries(files: &dyn Files) -> Result<Vec<Entry>> {
     let mut entries = formats::survey(files);
     if entries.iter().any(|entry| entry.kind != Kind::Unknown) {
@@ -33,24 +41,25 @@ pub fn entries(files: &dyn Files) -> Result<Vec<Entry>> {
     if entries.is_empty() { Err(Error::Unreadable("there is no file to open".into())) } else { Ok(entries) }
 }
 
-/// A row for each nodule of an entry, or one that says why there is none. `image` is the scan's grid.
-pub fn measure_entry(files: &dyn Files, entry: &Entry, image: Option<&Grid>, options: &Options) -> Vec<Row> {
-    let opened = options.check().and_then(|()| formats::open(files, entry, image, &mut |_, _| true));
-    let rows = opened.and_then(|opened| measure_opened(&entry.name, &opened, options));
-    rows.unwrap_or_else(|error| vec![Row::failed(&entry.name, &error)])
+/// A row for each nodule.
+pub fn measure_found(input: &str, found: &Found, options: &Options) -> impl Iterator<Item = Row> {
+    let grey = found.grey.as_ref().map(|grey| &grey.crop);
+    found.nodules.iter().enumerate().map(move |(index, nodule)| {
+        let row = measure_shape(input, &nodule.mask.shape(), grey, options);
+        Row {
+            nodule: index,
+            label: Some(nodule.label),
+            notes: [&found.notes[..], &row.notes].concat(),
+            ..row
+        }
+    })
 }
 
-fn measure_opened(input: &str, opened: &Opened, options: &Options) -> Result<Vec<Row>> {
-    let found = outline::nodules(opened, &options.picking())?;
-    let grey = found.grey.as_ref().map(|grey| &grey.crop);
-    let row = |(index, nodule): (usize, &outline::Nodule)| {
-        let notes = [&opened.notes[..], &found.notes].concat();
-        let (measures, error, more_notes) = match analyse(&nodule.mask.shape(), grey, options) {
-            Ok(analysis) => (Some(analysis.measures), None, analysis.notes),
-            Err(error) => (None, Some(error.to_string()), Vec::new()),
-        };
-        let (input, label, notes) = (input.to_owned(), Some(nodule.label), [notes, more_notes].concat());
-        Row { input, nodule: index, label, error, notes, measures }
-    };
-    Ok(found.nodules.iter().enumerate().map(row).collect())
+pub fn measure_shape(input: &str, shape: &Shape, grey: Option<&Raster<f32>>, options: &Options) -> Row {
+    match analyse(shape, grey, options) {
+        Ok(Analysis { measures, notes, .. }) => {
+            Row { measures: Some(measures), notes, ..Row::new(input, options) }
+        }
+        Err(error) => Row::failed(input, &error, options),
+    }
 }

@@ -2,13 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Options;
 use crate::Error;
 use crate::classify::Probabilities;
 use crate::geometry::{Morphology, SectionFeatures};
 use crate::grid::Unit;
 use crate::simulate::Class;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Every name that a row can use, in JSON or CSV, apart from those that begin with one of `OWN_PREFIXES`.
+const OWN_COLUMNS: &str = "input nodule label error notes image unit area diameter self_overlap apr projection \
+    projection_unscaled shape_class published_class irregular_probability spiculation lobulation volume \
+    voxel_volume surface_area sphericity longest_diameter major_axis minor_axis least_axis elongation flatness \
+    section eigenvalues version settings";
+const OWN_PREFIXES: [&str; 4] = ["class_probabilities", "section_", "eigenvalue_", "settings_"];
+
+pub fn is_own_column(name: &str) -> bool {
+    OWN_COLUMNS.split_whitespace().any(|own| own == name)
+        || OWN_PREFIXES.iter().any(|own| name.starts_with(own))
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Row {
     pub input: String,
@@ -17,9 +32,18 @@ pub struct Row {
     pub label: Option<i64>,
     pub error: Option<String>,
     pub notes: Vec<String>,
+    /// The scan that a table placed the mask on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub image: Option<String>,
+    /// A table's other columns, under names that are not the row's own.
+    #[serde(flatten)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "object"))]
+    pub columns: serde_json::Map<String, serde_json::Value>,
     /// Absent exactly when there is an error.
     #[serde(flatten)]
     pub measures: Option<Measures>,
+    pub version: &'static str,
+    pub settings: Options,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,8 +78,23 @@ pub struct Predicted {
 }
 
 impl Row {
-    pub fn failed(input: &str, error: &Error) -> Self {
-        let error = Some(error.to_string());
-        Self { input: input.to_owned(), nodule: 0, label: None, error, notes: Vec::new(), measures: None }
+    /// With neither measures nor an error yet.
+    pub(super) fn new(input: &str, options: &Options) -> Self {
+        Self {
+            input: input.to_owned(),
+            nodule: 0,
+            label: None,
+            error: None,
+            notes: Vec::new(),
+            image: None,
+            columns: serde_json::Map::new(),
+            measures: None,
+            version: VERSION,
+            settings: Options { cutoff: Some(options.network().cutoff), ..options.clone() },
+        }
+    }
+
+    pub fn failed(input: &str, error: &Error, options: &Options) -> Self {
+        Self { error: Some(error.to_string()), ..Self::new(input, options) }
     }
 }

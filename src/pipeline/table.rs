@@ -9,12 +9,31 @@ use crate::modes::FIRST_MODE;
 pub fn csv<Record: Serialize>(records: &[Record]) -> String {
     // Two passes, so that only one flattened record is held at a time.
     let mut columns = Map::new();
-    records.iter().for_each(|record| columns.extend(flatten(record)));
+    for cells in records.iter().map(flatten) {
+        if cells.keys().all(|name| columns.contains_key(name)) {
+            continue;
+        }
+        // A new column goes before the one that follows it, so a failed first row does not upset the order.
+        let mut at = columns.len();
+        for name in cells.keys().rev() {
+            if columns.contains_key(name) {
+                at = columns.keys().position(|column| column == name).unwrap_or(at);
+            } else {
+                columns.shift_insert(at, name.clone(), Value::Null);
+            }
+        }
+    }
     let lines = records.iter().map(|record| {
         let mut cells = flatten(record);
-        columns.keys().map(|column| cells.remove(column).unwrap_or_default()).collect()
+        columns.keys().map(|column| cells.swap_remove(column).unwrap_or_default()).collect()
     });
-    csv_lines(std::iter::once(columns.keys().cloned().map(Value::String).collect()).chain(lines))
+    let mut text =
+        csv_lines(std::iter::once(columns.keys().cloned().map(Value::String).collect()).chain(lines));
+    // Without the mark, Excel takes UTF-8 for the system's code page.
+    if !text.is_ascii() {
+        text.insert(0, '\u{feff}');
+    }
+    text
 }
 
 pub fn csv_lines(lines: impl IntoIterator<Item = Vec<Value>>) -> String {

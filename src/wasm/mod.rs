@@ -1,5 +1,6 @@
 //! What a worker can call. Each export converts its arguments, calls the library and converts back.
 
+mod batch;
 mod experiments;
 mod explore;
 mod files;
@@ -15,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use crate::pipeline::{self, Options, Row};
+use crate::pipeline::{Options, Row};
 
 type Reply = Result<JsValue, JsError>;
 
@@ -44,7 +45,7 @@ pub fn measure(
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: JsValue,
 ) -> Reply {
     let rows: Vec<Row> =
-        pipeline::measure_bytes(name, bytes, &from_js::<Option<Options>>(options)?.unwrap_or_default());
+        crate::batch::measure_bytes(name, bytes, &from_js::<Option<Options>>(options)?.unwrap_or_default());
     to_js(&rows)
 }
 
