@@ -200,3 +200,35 @@ fn the_methods_follow_the_settings() {
         assert!(solid.contains(words), "{words}");
     }
 }
+
+#[test]
+fn a_picture_answers_to_its_own_value() {
+    let mut png = std::io::Cursor::new(Vec::new());
+    let white = |x, y| image::Luma([if (5..15).contains(&x) && (5..11).contains(&y) { 255 } else { 0 }]);
+    image::GrayImage::from_fn(24, 24, white).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let lines = b"Mask,Label\nm.png,255\nm.png,1\nm.png,2\n".to_vec();
+    let rows = run(&files(&[("m.png", png.into_inner()), ("t.csv", lines)])).1;
+    assert_eq!(outcomes(&rows), ["60.00", "60.00", "the mask has no nodule with label 2, only with 1"]);
+}
+
+#[test]
+fn the_command_finds_a_tables_files_and_a_headers_voxels() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("batch");
+    let header =
+        "ObjectType = Image\nNDims = 2\nDimSize = 4 4\nElementType = MET_UCHAR\nElementDataFile = v.raw\n";
+    let voxels = [[0; 4], [0, 1, 1, 0], [0, 1, 1, 0], [0; 4]].concat();
+    let Memory(mut all) = study("Image;Mask;Label\n..\\s\\scan.nii;b\\m.nii;1\n");
+    all.extend([("v.mhd".into(), header.into()), ("v.raw".into(), voxels)]);
+    for (name, bytes) in all {
+        std::fs::create_dir_all(folder.join(&name).parent().unwrap()).unwrap();
+        std::fs::write(folder.join(name), bytes).unwrap();
+    }
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_lobula"));
+    let arguments = ["measure", "s/list.csv", "v.mhd", "v.raw", "absent.nii", "--format", "json"];
+    let output = command.current_dir(folder).args(arguments).output().unwrap();
+    let rows: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
+    let seen: Vec<_> =
+        rows.iter().map(|row| (row["input"].as_str().unwrap(), row["area"].as_f64())).collect();
+    assert_eq!(seen, [("b/m.nii", Some(11.25)), ("v.mhd", Some(4.0)), ("absent.nii", None)]);
+    assert!(!output.status.success());
+}

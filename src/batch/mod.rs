@@ -12,7 +12,7 @@ mod zips;
 
 pub use job::{Job, Parcel, Plan};
 pub use methods::methods;
-pub use plan::{Given, plan};
+pub use plan::{Given, plan, remark};
 pub use runner::Runner;
 pub use sample::sample;
 

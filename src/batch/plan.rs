@@ -144,7 +144,8 @@ fn refusal(name: &str, entry: &Entry) -> String {
     }
 }
 
-fn remark(why: &str, names: Vec<&str>) -> Option<String> {
+/// A sentence that lists the first few names, if there are any.
+pub fn remark(why: &str, names: Vec<&str>) -> Option<String> {
     let (named, others) = names.split_at(names.len().min(MOST_NAMED));
     let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
     (!names.is_empty()).then(|| format!("{why}: {}{more}.", named.join(", ")))

@@ -54,10 +54,14 @@ impl<'a> Runner<'a> {
         let mask = job.mask.as_ref().map_err(|why| Error::Unreadable(why.clone()))?;
         let grid = job.scan.map(|scan| self.grid(scan)).transpose()?;
         let opened = open(&mut self.mask_zips, mask, grid.as_ref().or(self.image))?;
+        let is_painted = job.label.is_some_and(|label| opened.picture.is_some() && has_value(&opened, label));
         let mut found = pipeline::nodules(opened, self.options)?;
         let Some(label) = job.label else { return Ok(found) };
         let labels: BTreeSet<_> = found.nodules.iter().map(|nodule| nodule.label).collect();
-        if !labels.contains(&label) {
+        // A plain picture's shape has label 1, but a table calls it by its value, such as 255.
+        if is_painted && label != 0 && labels == BTreeSet::from([1]) {
+            found.nodules.iter_mut().for_each(|nodule| nodule.label = label);
+        } else if !labels.contains(&label) {
             let labels: Vec<_> = labels.iter().map(i64::to_string).collect();
             let why = format!("the mask has no nodule with label {label}, only with {}", labels.join(", "));
             return Err(Error::Unmeasurable([vec![why], found.notes].concat().join(". ")));
@@ -76,6 +80,10 @@ impl<'a> Runner<'a> {
         });
         self.last_scan.insert(known).1.clone()
     }
+}
+
+fn has_value(opened: &Opened, value: i64) -> bool {
+    crate::each_type!(&opened.volume.voxels, cells => cells.iter().any(|&cell| f64::from(cell) == value as f64))
 }
 
 fn open(zips: &mut Zips, entry: &Entry, onto: Option<&Grid>) -> Result<Opened> {

@@ -1,11 +1,12 @@
 //! `lobula measure`
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use lobula::batch::{self, Given, Plan, Runner};
-use lobula::formats::{Disk, Entry, Files};
+use lobula::formats::{self, Disk, Entry, Files, Kind};
 use lobula::grid::{Grid, Unit};
 use lobula::pipeline::{self, Options, Row, table};
 use rayon::prelude::*;
@@ -118,9 +119,12 @@ fn plan(path: &Path) -> lobula::Result<(Disk, Plan)> {
 fn measure(inputs: &[PathBuf], image: Option<&Grid>, options: &Options) -> Vec<Row> {
     let plans: Vec<_> = inputs.par_iter().map(|path| plan(path)).collect();
     let planned = || plans.iter().flatten().map(|(_, plan)| plan);
-    let remarks = planned().flat_map(|plan| &plan.remarks).map(|remark| vec![format!("lobula: {remark}")]);
-    eprint!("{}", output::aligned(&remarks.collect::<Vec<_>>()));
-    let progress = progress(planned().flat_map(|plan| &plan.parcels).map(|parcel| parcel.jobs.len()).sum());
+    remark(planned().flat_map(|plan| &plan.remarks));
+    let jobs = || planned().flat_map(|plan| &plan.parcels).flat_map(|parcel| &parcel.jobs);
+    // A shell's `*` gives a header's voxel file too, which is no input of its own.
+    let volumes = jobs().flat_map(|job| &job.mask).filter(|entry| entry.kind == Kind::Volume);
+    let companions: HashSet<_> = volumes.flat_map(|entry| &entry.parts[1..]).map(Path::new).collect();
+    let progress = progress(jobs().count());
     let rows_of = |(disk, plan): &(Disk, Plan)| {
         let results = plan.parcels.par_iter().with_max_len(1).flat_map_iter(|parcel| {
             let mut runner = Runner::new(disk, parcel, options);
@@ -129,12 +133,20 @@ fn measure(inputs: &[PathBuf], image: Option<&Grid>, options: &Options) -> Vec<R
         });
         batch::in_order(results.inspect(|_| progress.inc(1)).collect())
     };
-    let rows = plans.par_iter().zip(inputs).flat_map_iter(|(plan, path)| {
+    let own = plans.par_iter().zip(inputs).filter(|(_, path)| !companions.contains(path.as_path()));
+    let rows = own.flat_map_iter(|(plan, path)| {
         plan.as_ref().map_or_else(|error| vec![Row::failed(&path.to_string_lossy(), error, options)], rows_of)
     });
     let rows = rows.collect();
     progress.finish_and_clear();
     rows
+}
+
+fn remark<'a>(remarks: impl Iterator<Item = &'a String>) {
+    eprint!(
+        "{}",
+        output::aligned(&remarks.map(|remark| vec![format!("lobula: {remark}")]).collect::<Vec<_>>())
+    );
 }
 
 fn progress(jobs: usize) -> ProgressBar {
@@ -161,7 +173,10 @@ pub fn each_entry<T: Send>(
 ) -> Vec<T> {
     let one_input = |path: &Path| {
         let disk = Disk::new(path)?;
-        Ok(pipeline::entries(&disk)?.par_iter().flat_map_iter(|entry| results(&disk, entry)).collect())
+        let (entries, unknown) = pipeline::known_and_unknown(formats::survey(&disk))?;
+        let names = unknown.iter().map(|entry| entry.name.as_str()).collect();
+        remark(batch::remark("In no known format, so passed over", names).iter());
+        Ok(entries.par_iter().flat_map_iter(|entry| results(&disk, entry)).collect())
     };
     inputs
         .par_iter()

@@ -34,11 +34,16 @@ pub fn nodules(opened: formats::Opened, options: &Options) -> Result<Found> {
 /// For opening one scan or shape: files of no known format are passed over, unless there is nothing else.
 /// To account for every file, see [`crate::batch::plan`].
 pub fn entries(files: &dyn Files) -> Result<Vec<Entry>> {
-    let mut entries = formats::survey(files);
-    if entries.iter().any(|entry| entry.kind != Kind::Unknown) {
-        entries.retain(|entry| entry.kind != Kind::Unknown);
+    Ok(known_and_unknown(formats::survey(files))?.0)
+}
+
+/// The [`entries`] of a survey, and those that are passed over.
+pub fn known_and_unknown(surveyed: Vec<Entry>) -> Result<(Vec<Entry>, Vec<Entry>)> {
+    match surveyed.into_iter().partition::<Vec<_>, _>(|entry| entry.kind != Kind::Unknown) {
+        (known, unknown) if !known.is_empty() => Ok((known, unknown)),
+        (none, unknown) if !unknown.is_empty() => Ok((unknown, none)),
+        _ => Err(Error::Unreadable("there is no file to open".into())),
     }
-    if entries.is_empty() { Err(Error::Unreadable("there is no file to open".into())) } else { Ok(entries) }
 }
 
 /// A row for each nodule.

@@ -114,7 +114,7 @@ test("the sample can be stopped, resumed, sorted, reported on and opened", async
   await waitForText(page, "#self-overlap", new RegExp(largest.self_overlap.toFixed(3)));
   assert.match(page.url(), /#explore/);
   await press(page, "Batch");
-  await page.focus("#batch .plot");
+  await page.$eval("#batch .plot", (plot) => plot.focus());
   await page.keyboard.press("ArrowRight");
   const name = await text(page, "#batch .tip");
   await page.keyboard.press("Enter");

@@ -7,7 +7,7 @@ import { rowsTable } from "./table.js";
 
 /** @typedef {import("./run.js").Item} Item */
 
-/** The plot costs more to draw than the table, so it follows a running batch more slowly. */
+/** The plot costs more to draw than the table, so it follows a running batch slowly: a millisecond more a row. */
 const REPLOT_MS = 2000;
 /** The exports hold them all. */
 const MOST_PASSED_SHOWN = 30;
@@ -36,7 +36,7 @@ export function resultsPanels(actions) {
         items.some(({ row }) => value(row) !== undefined),
       );
       table.show(items, [...own.filter((column) => !column.plotOnly), ...passed]);
-      if (busy && performance.now() - plotted < REPLOT_MS) return;
+      if (busy && performance.now() - plotted < REPLOT_MS + items.length) return;
       plotted = items.length > 0 ? performance.now() : -Infinity;
       const numeric = [...own, ...passed].filter(({ value }) =>
         items.some(({ row }) => typeof value(row) === "number"),
