@@ -125,6 +125,13 @@ fn no_file_is_dropped_silently() {
 }
 
 #[test]
+fn a_blank_mask_costs_only_its_own_row() {
+    let blank = write_nifti(&Grid::millimetres([8, 8, 2], [1.0; 3]), &[], true).unwrap();
+    let rows = run(&files(&[("a.nii.gz", blank), ("b.nii", mask(6))])).1;
+    assert_eq!(outcomes(&rows), ["the mask is blank: every cell is zero", "7.50", "3.00"]);
+}
+
+#[test]
 fn other_columns_clobber_none_of_ours() {
     let options = Options { three_d: true, native: true, ..Options::default() };
     let own = batch::measure_bytes("m.nii", &mask(6), &options);
