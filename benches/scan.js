@@ -1,7 +1,6 @@
 // The Scan view on a large series: time to open, memory, scrolling, and a click. docs/scan.md has the method.
 
-import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { drop, press, waitForText } from "../tests/browser/drive.js";
 
@@ -90,17 +89,17 @@ export async function placeOf(page, [column, row], [width, height] = [SIDE, SIDE
   ];
 }
 
-/** Follows the resident memory of the largest renderer, which holds the page and its workers. */
+/** Follows the private memory of the largest renderer, which holds the page and its workers. NaN except on Linux. */
 async function watchMemory(page) {
   const session = await page.browser().target().createCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   await session.detach();
   const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  const resident = () =>
-    Math.max(...execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" }).trim().split(/\s+/));
+  const privateOf = (path) => (existsSync(path) ? /RssAnon:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1] : null);
+  const resident = () => Math.max(...ids.map((id) => privateOf(`/proc/${id}/status`) ?? 0)) || NaN;
   const before = resident();
   let peak = before;
-  const timer = setInterval(() => (peak = Math.max(peak, resident())), 100).unref();
+  const timer = setInterval(() => (peak = Math.max(peak, resident())), 20).unref();
   return () => (clearInterval(timer), [before, Math.max(peak, resident())].map((kibibytes) => kibibytes * 1024e-6));
 }
 

@@ -1,10 +1,10 @@
 //! The browser's files, read a block at a time so that a scan is never held twice.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use js_sys::Uint8Array;
+use js_sys::{Array, ArrayBuffer, Reflect, Uint8Array};
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, FileReaderSync};
@@ -57,9 +57,32 @@ struct Reader<'a> {
     position: u64,
 }
 
+/// Chromium frees what was read only in a full collection, which it puts off until the call ends, so a
+/// series would be held twice. A large buffer brings one on, and takes no memory since it is never touched.
+fn prompt_collector(bytes_read: u64) {
+    const EVERY: u64 = 4 << 20;
+    const BALLAST: u32 = 128 << 20;
+    thread_local! {
+        static READ: Cell<u64> = const { Cell::new(0) };
+        static HELD: Cell<Option<JsValue>> = const { Cell::new(None) };
+    }
+    let before = READ.replace(READ.get() + bytes_read);
+    if before / EVERY != READ.get() / EVERY {
+        // Unlike `ArrayBuffer::new`, this survives a browser that has no room for it.
+        HELD.set(Reflect::construct(&ArrayBuffer::new(0).constructor(), &Array::of1(&BALLAST.into())).ok());
+    }
+}
+
 /// Up to `count` bytes.
 pub fn read(blob: &Blob, start: u64, count: u64) -> io::Result<Uint8Array> {
-    let slice = blob.slice_with_f64_and_f64(start as f64, (start + count) as f64);
+    prompt_collector(count);
+    // Making a slice is a call to another process too.
+    let is_whole = start == 0 && count as f64 >= blob.size();
+    let slice = if is_whole {
+        Ok(blob.clone())
+    } else {
+        blob.slice_with_f64_and_f64(start as f64, (start + count) as f64)
+    };
     let buffer = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
     Ok(Uint8Array::new(
         &buffer.map_err(|_| io::Error::other("it was moved or changed after it was chosen"))?.into(),

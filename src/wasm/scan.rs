@@ -19,6 +19,8 @@ use crate::simulate::scan::simulated_scan;
 thread_local! {
     /// The scan, with the entry that it came from.
     pub static HELD: RefCell<Option<(Option<Entry>, Opened)>> = const { RefCell::new(None) };
+    /// Every slice is sent from this one array, so that scrolling leaves the worker no garbage.
+    static SLICE: RefCell<Float32Array> = RefCell::new(Float32Array::new_with_length(0));
 }
 
 /// Sizes, spacings and indices that cross to the page are those of the upright grid.
@@ -56,6 +58,7 @@ fn hold(entry: Option<Entry>, opened: Opened, seeds: &[[usize; 3]]) -> Reply {
         notes: opened.notes.clone(),
         seeds: seeds.iter().filter_map(|&seed| to_upright.nearest(seed, upright.size)).collect(),
     };
+    SLICE.set(Float32Array::new_with_length((upright.size[0] * upright.size[1]) as u32));
     HELD.set(Some((entry, Opened { notes: opened.notes, ..opened.volume.into() })));
     to_js(&facts)
 }
@@ -90,7 +93,10 @@ pub fn open_simulated_scan() -> Reply {
 pub fn scan_slice(slice: usize) -> Reply {
     with_scan(|volume| {
         let values = volume.upright_slice(slice).ok_or_else(|| JsError::new("there is no such slice"))?;
-        Ok(Float32Array::from(&values.cells[..]).into())
+        Ok(SLICE.with_borrow(|array| {
+            array.copy_from(&values.cells);
+            array.into()
+        }))
     })
 }
 

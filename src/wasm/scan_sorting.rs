@@ -44,7 +44,7 @@ fn may_be_scan(entry: &Entry) -> bool {
     entry.kind == Kind::Volume || (entry.kind == Kind::Picture && entry.description == "TIFF")
 }
 
-/// Only its values tell whether a volume is a scan. The last one read is held, so that it is read once.
+/// Only its values tell whether a volume is a scan. If the last one is, it is held, and not read again.
 #[wasm_bindgen(js_name = scanContents, unchecked_return_type = "Contents")]
 pub fn scan_contents(
     #[wasm_bindgen(unchecked_param_type = "Upload[]")] uploads: JsValue,

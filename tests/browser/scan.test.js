@@ -305,7 +305,7 @@ test("the simulated scan is labelled, accessible, and fits a phone", async (t) =
   assert.equal((await savedMask(page)).name, "simulated-nodules.nii.gz");
 });
 
-test("one mask stays in Explore, and picked slices go to Scan", withShared, async (t) => {
+test("one mask stays in Explore, slices go to Scan, and several masks or a table to Batch", withShared, async (t) => {
   const page = await open(t);
   await drop(page, shared("data/ct/ibsi_ct/mask.nii.gz"));
   await waitForText(page, "#explore .name", /mask\.nii\.gz/);
@@ -313,4 +313,12 @@ test("one mask stays in Explore, and picked slices go to Scan", withShared, asyn
   await upload(page, "#upload", ...[0, 1, 2].map((slice) => join(SERIES, `${slice}.dcm`)));
   await waitForText(page, "#slice-number", /of 3/);
   assert.equal(await page.evaluate(() => location.hash), "#scan");
+  const table = join(scratch, "table.csv");
+  writeFileSync(table, "input,area\na.png,1\n");
+  for (const files of [[1, 2].map((n) => shared(`data/ct/pyradiomics/lung${n}_label.nrrd`)), [table]]) {
+    await press(page, "Explore");
+    await page.waitForSelector("#explore", { visible: true });
+    await drop(page, ...files);
+    await page.waitForFunction(() => location.hash === "#batch");
+  }
 });

@@ -15,6 +15,9 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @param {number} step */
 const resize = (step) => update({ brush: clamp(state.brush + step, BRUSHES.min, BRUSHES.max) });
 
+/** @param {EventTarget | null} target */
+const ignoresArrows = (target) => target instanceof Element && target.matches("body, a, button");
+
 function applyTool() {
   if (!state.cursor) return update({ cursor: { at: state.centre, byKeys: true } });
   const { at } = state.cursor;
@@ -35,6 +38,7 @@ const COMMANDS = {
   enter: applyTool,
   " ": applyTool,
   delete: removeChosen,
+  backspace: removeChosen,
   escape: () => update({ chosen: null }),
   "+": () => zoomStep(1.5),
   "=": () => zoomStep(1.5),
@@ -76,7 +80,7 @@ export function followKeys(canvas, whereabouts) {
     if (event.metaKey || event.ctrlKey !== event.altKey) {
       if (event.altKey || !["z", "y"].includes(key)) return;
       travel(key === "y" || event.shiftKey ? "redo" : "undo");
-    } else if (event.target !== canvas) return;
+    } else if (event.target !== canvas && !(arrow && ignoresArrows(event.target))) return;
     else if (arrow && event.shiftKey) moveCrosshair(arrow, event.repeat ? 8 : 3);
     else if (COMMANDS[key]) COMMANDS[key]();
     else return;

@@ -1,6 +1,7 @@
 // An open scan: its voxels in a worker of their own, and the files to read them from again.
 
 import { Cancelled } from "../bridge.js";
+import { tell } from "../messages.js";
 
 /**
  * @typedef {import("../../pkg/lobula.js").Entry} Entry
@@ -19,6 +20,9 @@ export const load = (bridge, origin, progress = () => {}) =>
 /** @param {Entry} entry */
 export const describe = ({ description, slices }) =>
   slices > 0 ? `${description}, ${slices} slice${slices === 1 ? "" : "s"}` : description;
+
+/** How a bridge reports a worker that died during a call. */
+const DIED = "the computation stopped";
 
 export class Scan {
   #bridge;
@@ -57,7 +61,13 @@ export class Scan {
    */
   async #ask(question) {
     if (this.#closed) throw new Cancelled();
-    const answer = (await question()) ?? (await load(this.#bridge, this.origin).then(question));
+    let answer = await question().catch((error) =>
+      error.message.startsWith(DIED) ? undefined : Promise.reject(error),
+    );
+    if (!answer) {
+      tell("The browser dropped the scan from memory, so it is being read again. The nodules are kept.");
+      answer = await load(this.#bridge, this.origin).then(question);
+    }
     if (!answer) throw new Error("the scan was lost, perhaps for lack of memory. Its nodules can still be saved");
     return answer;
   }

@@ -8,6 +8,15 @@ import { followKeys } from "./keys.js";
 import { followPointer } from "./pointer.js";
 import { state, update, watch } from "./state.js";
 
+/**
+ * An image with nothing as dark as lung is not in Hounsfield units, and would be white in the lung window.
+ * @param {Float32Array} values
+ */
+function fitWindow(values) {
+  const [least, most] = [Math.min, Math.max].map((end) => values.reduce((so, value) => end(so, value)));
+  if (least > -500 && most > least) update({ window: { level: (least + most) / 2, width: most - least } });
+}
+
 /** Asks for one slice at a time, and always for the newest, so that fast scrolling builds up no queue. */
 function fetchSlices() {
   let busy = false;
@@ -19,6 +28,7 @@ function fetchSlices() {
       const values = await scan.slice(slice).catch((error) => complain(error));
       if (scan !== state.scan) continue;
       if (!values) break;
+      if (!state.shown) fitWindow(values);
       update({ shown: { slice, values } });
     }
     busy = false;
