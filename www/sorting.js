@@ -5,13 +5,14 @@ import { byId } from "./dom.js";
 import { openShape, reader } from "./explore/uploads.js";
 import { go } from "./router.js";
 
-/** A series nearly always shows in this many files, which spares reading every header twice. */
+/** A series nearly always shows in this many files, which spares reading every header twice. Tables count too. */
 const SAMPLE = 24;
 const GREY_SCAN = ": This is a grey scan, not a mask";
 
 /** @param {import("./files.js").Upload[]} uploads */
 async function destination(uploads) {
-  const first = await reader.latest("destination", uploads.slice(0, SAMPLE));
+  const sample = uploads.filter(({ path }, i) => i < SAMPLE || /\.(csv|tsv|tab|txt)$/i.test(path));
+  const first = await reader.latest("destination", sample);
   return first === "scan" || uploads.length <= SAMPLE ? first : reader.latest("destination", uploads);
 }
 

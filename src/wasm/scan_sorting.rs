@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::files::Uploads;
 use super::scan::{HELD, reporter};
 use super::{Reply, to_js};
+use crate::batch::{self, Given};
 use crate::formats::{self, Entry, Files, Kind, Source};
 use crate::outline::is_scan;
 use crate::pipeline;
@@ -36,6 +37,22 @@ impl<Listener: FnMut()> Files for Watched<'_, Listener> {
 
     fn open(&self, name: &str) -> std::io::Result<Source<'_>> {
         self.1.borrow_mut()();
+        self.0.open(name)
+    }
+}
+
+/// The files that may be tables, without the rest.
+struct Tables<'a>(&'a Uploads);
+
+impl Files for Tables<'_> {
+    fn names(&self) -> Vec<String> {
+        let is_text = |name: &String| {
+            [".csv", ".tsv", ".tab", ".txt"].iter().any(|end| name.to_lowercase().ends_with(end))
+        };
+        self.0.names().into_iter().filter(is_text).collect()
+    }
+
+    fn open(&self, name: &str) -> std::io::Result<Source<'_>> {
         self.0.open(name)
     }
 }
@@ -86,6 +103,10 @@ pub fn scan_contents(
 #[wasm_bindgen(unchecked_return_type = "'explore' | 'scan' | 'batch'")]
 pub fn destination(#[wasm_bindgen(unchecked_param_type = "Upload[]")] uploads: JsValue) -> Reply {
     let files = Uploads::new(uploads)?;
+    // Among the tables alone, the masks that one lists are missing. It goes to Batch even with its scans.
+    if !batch::plan(&Given::dropped("", &Tables(&files))).missing.is_empty() {
+        return Ok("batch".into());
+    }
     let entries = pipeline::entries(&files)?;
     let bytes = |entry: &&Entry| {
         entry.parts.iter().filter_map(|part| files.open(part).ok()).map(|file| file.len).sum::<u64>()

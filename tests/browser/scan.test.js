@@ -314,8 +314,12 @@ test("one mask stays in Explore, slices go to Scan, and several masks or a table
   await waitForText(page, "#slice-number", /of 3/);
   assert.equal(await page.evaluate(() => location.hash), "#scan");
   const table = join(scratch, "table.csv");
-  writeFileSync(table, "input,area\na.png,1\n");
-  for (const files of [[1, 2].map((n) => shared(`data/ct/pyradiomics/lung${n}_label.nrrd`)), [table]]) {
+  writeFileSync(table, "Image,Mask\nseries,mask.nii.gz\n");
+  for (const files of [
+    [1, 2].map((n) => shared(`data/ct/pyradiomics/lung${n}_label.nrrd`)),
+    [table],
+    [SERIES, table],
+  ]) {
     await press(page, "Explore");
     await page.waitForSelector("#explore", { visible: true });
     await drop(page, ...files);
