@@ -103,7 +103,7 @@ impl Resampler {
 
     /// On the grid where the shape covers `inside` cells.
     fn sample(&self, inside: f64) -> Resampled {
-        let step = (self.measure / inside).powf(1.0 / self.dimensions as f64);
+        let step = libm::pow(self.measure / inside, 1.0 / self.dimensions as f64);
         let steps = self.principal * step;
         let to_cells = steps.try_inverse().unwrap_or_else(Matrix3::identity);
         // Room for the half of a source cell that lies beyond its centre, and for widening.

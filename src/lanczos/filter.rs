@@ -3,6 +3,8 @@
 //! p keeps [ceiling, top] within ±1 and rises steeply below it. One step then does the work of
 //! several, so the basis stays small enough to keep orthogonal in full, at any problem size.
 
+use libm::{acosh, cosh, sinh};
+
 use super::Operator;
 use super::lanes::Lanes;
 
@@ -38,8 +40,8 @@ impl Filter {
         let (centre, radius) = self.centre_and_radius();
         let degree = self.degree as f64;
         (filtered > 1.0 + 1e-9).then(|| {
-            let angle = filtered.acosh() / degree;
-            (centre - radius * angle.cosh(), degree * (degree * angle).sinh() / (radius * angle.sinh()))
+            let angle = acosh(filtered) / degree;
+            (centre - radius * cosh(angle), degree * sinh(degree * angle) / (radius * sinh(angle)))
         })
     }
 

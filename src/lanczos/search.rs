@@ -96,7 +96,7 @@ fn plan<L: Lanes>(run: &Krylov<L>, highest: f64, parameters: &Parameters) -> Nex
         // A basis this large means that the ceiling was guessed too low or too high.
         let needed = run.ritz.get(found).map_or(f64::INFINITY, |next| next.value);
         if needed < ceiling / 3.0 {
-            return Next::Restart { ceiling: 1.5 * needed, block: run.block };
+            return Next::Restart { ceiling: (1.5 * needed).max(ceiling / 25.0), block: run.block };
         } else if needed > ceiling / 1.1 && degree > 1 {
             return raise_ceiling;
         }

@@ -36,7 +36,7 @@ pub struct Fourier<L> {
 impl<L: Lanes> Fourier<L> {
     pub fn new(length: usize) -> Self {
         let root = |k: usize| {
-            let (sin, cos) = (TAU * k as f64 / length as f64).sin_cos();
+            let (sin, cos) = libm::sincos(TAU * k as f64 / length as f64);
             [L::all(cos), L::all(-sin)]
         };
         let passes =

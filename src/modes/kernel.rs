@@ -109,7 +109,7 @@ impl Kernel {
         move |k| {
             let mut symbol: DMatrix<f64> = own.view((0, 0), (count, count)).into();
             for (distance, block) in (-span..).zip(&by_distance) {
-                let (sin, cos) = (k * distance as f64).sin_cos();
+                let (sin, cos) = libm::sincos(k * distance as f64);
                 for (f, g) in (0..count).flat_map(|f| (0..=f).map(move |g| (f, g))) {
                     symbol[(f, g)] -=
                         block[(f, g)] * if lag[f] == lag[g] { cos } else { sin * (lag[f] - lag[g]) };

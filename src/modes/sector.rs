@@ -90,7 +90,7 @@ impl Problem for Sector {
         let (modes, cells, rim) = (count.max(14) as f64 + 3.0, self.softest.len() as f64, self.rim as f64);
         let k = if self.kernel.fields == SOLID {
             // modes = V k³ / 3π²
-            (3.0 * PI * PI * modes / cells).cbrt()
+            libm::cbrt(3.0 * PI * PI * modes / cells)
         } else {
             // modes = A k² / 4π + P k / 2π
             ((rim * rim + 4.0 * PI * cells * modes).sqrt() - rim) / cells

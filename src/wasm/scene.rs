@@ -71,10 +71,11 @@ impl Scene {
             .filter(|&i| !solid || on_surface(&network.cells, cell(&modes.atoms[i])))
             .collect();
         let turn = facing(shape, network).cast::<f32>();
-        let centre = modes.atoms.iter().map(|&atom| Vector3::from(atom)).sum::<Vector3<f32>>()
-            / modes.atoms.len() as f32;
-        let atoms: Vec<Vector3<f32>> =
-            seen.iter().map(|&i| turn * (Vector3::from(modes.atoms[i]) - centre)).collect();
+        let mut atoms: Vec<Vector3<f32>> =
+            seen.iter().map(|&i| turn * Vector3::from(modes.atoms[i])).collect();
+        let (low, high) =
+            atoms.iter().fold((atoms[0], atoms[0]), |(low, high), at| (low.inf(at), high.sup(at)));
+        atoms.iter_mut().for_each(|at| *at -= (low + high) / 2.0);
         // An eigenvector's sign is arbitrary. Tying it to a lopsided weight keeps it steady under the pen.
         let weights: Vec<f32> = atoms.iter().map(|at| (0.13 * at.x + 0.07 * at.y).tanh().exp()).collect();
         let view = |(number, (mode, character)): (usize, (&Mode, Character))| {

@@ -117,8 +117,8 @@ export function pad() {
   });
   addEventListener(THEME_CHANGED, paint);
   return [
-    html("div", { class: "row tools" }, tools.element, undo, redo, clear),
-    html("div", { class: "pad" }, canvas, cursor),
+    html("div", { class: "row tools" }, tools.element, undo, redo),
+    html("div", { class: "pad" }, canvas, cursor, clear),
     greyControls,
   ];
 }

@@ -3,7 +3,7 @@
 import { viewRows } from "./spheres.js";
 
 /** Shared, so that shapes side by side turn together. */
-export const camera = { yaw: -0.2, pitch: 0.85 };
+export const camera = { yaw: -0.2, pitch: 0.8 };
 const ARROW_SPACING = 3;
 
 /**
@@ -41,7 +41,7 @@ function drawArrows(context, { atoms, motion, reach }, places, scale) {
     const [tipX, tipY, head] = [
       places[at] + dx,
       places[at + 1] + dy,
-      Math.min(0.4, (0.035 * scale * reach) / Math.hypot(dx, dy)),
+      Math.min(0.4, (0.05 * scale * reach) / Math.hypot(dx, dy)),
     ];
     context.moveTo(places[at], places[at + 1]);
     context.lineTo(tipX, tipY);
@@ -49,8 +49,8 @@ function drawArrows(context, { atoms, motion, reach }, places, scale) {
     context.lineTo(tipX, tipY);
     context.lineTo(tipX - head * (dx - 0.6 * dy), tipY - head * (dy + 0.6 * dx));
   }
-  const width = (scale * reach) / 150;
-  Object.assign(context, { lineCap: "round", lineJoin: "round", strokeStyle: "#fff", lineWidth: 2 * width }).stroke();
+  const width = (scale * reach) / 90;
+  Object.assign(context, { lineCap: "round", lineJoin: "round", strokeStyle: "#fff", lineWidth: 1.8 * width }).stroke();
   Object.assign(context, { strokeStyle: "#14181d", lineWidth: width }).stroke();
 }
 

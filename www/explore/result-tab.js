@@ -29,8 +29,8 @@ function classMap(training) {
   const HEIGHT = 140;
   /** @param {import("../../pkg/lobula.js").Place} place */
   const locate = ({ elongation, irregularity }) => [
-    Math.max(8, Math.min(WIDTH - 8, 120 + 58 * elongation)),
-    Math.max(8, Math.min(HEIGHT - 8, 86 - 21 * irregularity)),
+    Math.max(8, Math.min(WIDTH - 8, 120 + 48 * elongation)),
+    Math.max(8, Math.min(HEIGHT - 8, 78 - 17 * irregularity)),
   ];
   const here = youAreHere();
   const picture = svg(
@@ -41,9 +41,9 @@ function classMap(training) {
       role: "img",
       "aria-label": "This shape's place among the training shapes",
     },
-    svg("path", { d: `M0 86H${WIDTH}M120 86V${HEIGHT}`, class: "rule" }),
+    svg("path", { d: `M0 78H${WIDTH}M120 78V${HEIGHT}`, class: "rule" }),
     svg("g", { opacity: 0.55 }, ...training.map((place) => marker(CLASSES.indexOf(place.class), locate(place), 2.3))),
-    svg("text", { x: 5, y: 14 }, "irregular"),
+    svg("text", { x: WIDTH - 5, y: 14, "text-anchor": "end" }, "irregular"),
     svg("text", { x: 5, y: HEIGHT - 5 }, "circular"),
     svg("text", { x: WIDTH - 5, y: HEIGHT - 5, "text-anchor": "end" }, "elliptical"),
     here,
