@@ -9,7 +9,7 @@ const built = {
 };
 
 export default [
-  { ignores: ["dist", "pkg", "target", ".tools", "fuzz/target"] },
+  { ignores: ["dist", "pkg", "target", ".tools", ".fuzz"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {

@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         classes: Vec::new(),
     };
     for (target, seeds) in [("files", files), ("work", vec![work.to_file(), work.to_link()?.into_bytes()])] {
-        let folder = format!("{}/fuzz/corpus/{target}", env!("CARGO_MANIFEST_DIR"));
+        let folder = format!("{}/.fuzz/corpus/{target}", env!("CARGO_MANIFEST_DIR"));
         fs::create_dir_all(&folder)?;
         for (number, seed) in seeds.iter().enumerate() {
             fs::write(format!("{folder}/seed-{number}"), seed)?;

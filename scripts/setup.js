@@ -92,6 +92,15 @@ export function needLinters() {
   }
 }
 
+/** The workflow's linter, if it is on PATH or micromamba can supply it. */
+export function needActionlint() {
+  const [folder, program] = [join(TOOLS, "actionlint"), join(TOOLS, "actionlint/bin/actionlint")];
+  const install = ["micromamba", "create", "--yes", "--quiet", "--prefix", folder, "-c", "conda-forge", "actionlint"];
+  const found = onPath("actionlint") ?? (existsSync(program) || attempt(install) ? program : undefined);
+  if (!found) console.warn("Skipped: the Pages workflow is checked only when actionlint is on PATH.");
+  return found;
+}
+
 /**
  * A Python with these packages, in a folder of its own.
  * @param {string} name

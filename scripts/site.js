@@ -27,6 +27,7 @@ export function buildCore(profile = "release") {
   const wasm = join(targetFolder(), WASM, profile, "lobula.wasm");
   const trim = profile === "release" ? ["--remove-name-section", "--remove-producers-section"] : [];
   run(["wasm-bindgen", wasm, "--target", "web", "--out-dir", PKG, ...trim], env);
+  writeFileSync(join(PKG, "NOTICES.txt"), notices());
 }
 
 /**
@@ -73,7 +74,7 @@ export async function buildSite() {
   const define = { WORKER_SOURCE: JSON.stringify(worker), CORE_FILE: JSON.stringify(core) };
   const style = await bundle("www/styles/index.css", { format: undefined, target: undefined });
   const scripts = [await bundle("www/check.js", { target: "es5" }), await bundle("www/main.js", { define })];
-  const credits = `<script type="text/plain" id="notices">${notices().replaceAll("<", "‹")}</script>`;
+  const credits = `<script type="text/plain" id="notices">${read("pkg/NOTICES.txt").replaceAll("<", "‹")}</script>`;
 
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(DIST);

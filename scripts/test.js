@@ -1,9 +1,9 @@
 // npm test: every check, the quickest first.
 
-import { readdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHROMIUM_FLAGS, find, needBrowsers } from "./browsers.js";
-import { ROOT, WASM, needLinters, needPackages, needPython, needWasmTools, run } from "./setup.js";
+import { ROOT, WASM, needActionlint, needLinters, needPackages, needPython, needWasmTools, run } from "./setup.js";
 import { buildCore, buildSite, targetFolder } from "./site.js";
 
 needPackages();
@@ -17,6 +17,13 @@ run(["node", "node_modules/prettier/bin/prettier.cjs", "--check", "."]);
 run(["node", "node_modules/eslint/bin/eslint.js", "--max-warnings=0", "."]);
 run(["cargo", "clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
 run(["cargo", "clippy", "--locked", "--target", WASM, "--lib", "--test", "worker", "--", "-D", "warnings"], wasmTools);
+// The fuzz targets are a package of their own, hidden so that `cargo install --git` finds only the command.
+copyFileSync(join(ROOT, "Cargo.lock"), join(ROOT, ".fuzz/Cargo.lock"));
+const fuzz = ["--manifest-path", ".fuzz/Cargo.toml"];
+run(["cargo", "fmt", "--check", ...fuzz]);
+run(["cargo", "clippy", ...fuzz, "--target-dir", targetFolder(), "--", "-D", "warnings"]);
+const actionlint = needActionlint();
+if (actionlint) run([actionlint]);
 run(["cargo", "test", "--locked"]);
 
 const capabilities = join(targetFolder(), "webdriver.json");
