@@ -5,6 +5,8 @@
 
 pub mod error;
 
+pub mod order;
+
 pub mod stats;
 
 pub mod grid;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::classify::vote;
 use crate::grid::Shape;
 use crate::modes::{Body, Mode, Network};
+use crate::order::SortByValue;
 use crate::pipeline::{Options, section};
 use crate::standard::Standard;
 use crate::{Error, Result};
@@ -139,7 +140,7 @@ impl OwnClassifier {
             .enumerate()
             .map(|(j, (name, _))| Feature { name, separation: self.separation(j) });
         let mut best_features: Vec<_> = rated.collect();
-        best_features.sort_by(|a, b| b.separation.total_cmp(&a.separation));
+        best_features.sort_by_value(|feature| -feature.separation);
         best_features.truncate(BEST_FEATURES);
         Quality {
             right: self.examples.iter().enumerate().filter(is_right).count(),

@@ -1,5 +1,7 @@
 //! Summaries of a list of numbers.
 
+use crate::order::SortByValue;
+
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
@@ -29,7 +31,7 @@ pub fn auc(scores: &[f64], positive: &[bool]) -> f64 {
 /// The false and true positive rates as the cut falls through the scores.
 pub fn roc(scores: &[f64], positive: &[bool]) -> Vec<[f64; 2]> {
     let mut cases: Vec<_> = scores.iter().zip(positive).collect();
-    cases.sort_by(|a, b| b.0.total_cmp(a.0));
+    cases.sort_by_value(|case| -case.0);
     let positives = positive.iter().filter(|&&case| case).count();
     let mut counts = [0.0; 2];
     let mut curve = vec![[0.0; 2]];

@@ -5,8 +5,9 @@ mod common;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use lobula::batch::measure_bytes;
 use lobula::own_classes::{OwnClassifier, features};
-use lobula::pipeline::{Options, measure_bytes};
+use lobula::pipeline::Options;
 use lobula::{formats, outline};
 use rayon::prelude::*;
 

@@ -4,17 +4,17 @@
 use std::io::Cursor;
 
 use image::{GrayImage, ImageFormat, Luma};
-use lobula::pipeline::Row;
+use serde_json::Value;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
 
-fn measure(bytes: &[u8], options: &str) -> Option<Row> {
+fn measure(bytes: &[u8], options: &str) -> Option<Value> {
     let rows =
         lobula::wasm::measure("shape", bytes, js_sys::JSON::parse(options).unwrap_or(JsValue::UNDEFINED))
             .ok()?;
-    serde_json::from_str::<Vec<Row>>(&String::from(js_sys::JSON::stringify(&rows).unwrap())).unwrap().pop()
+    serde_json::from_str::<Vec<Value>>(&String::from(js_sys::JSON::stringify(&rows).unwrap())).unwrap().pop()
 }
 
 /// Three pixels by three.
@@ -28,12 +28,12 @@ fn block(format: ImageFormat) -> Vec<u8> {
 #[wasm_bindgen_test]
 fn a_small_block_has_its_known_repeated_eigenvalues() {
     for format in [ImageFormat::Png, ImageFormat::Bmp] {
-        let values = measure(&block(format), r#"{"native":true}"#).unwrap().measures.unwrap().eigenvalues;
+        let values = &measure(&block(format), r#"{"native":true}"#).unwrap()["eigenvalues"];
         // From dense LAPACK: a pair, a triple, and one that is exactly 24 / 5.
         for (index, exact) in
             [(0, 3.312734036), (1, 3.312734036), (2, 4.476788431), (4, 4.476788431), (14, 4.8)]
         {
-            assert!((values[index] / exact - 1.0).abs() < 1e-6);
+            assert!((values[index].as_f64().unwrap() / exact - 1.0).abs() < 1e-6);
         }
     }
 }
@@ -41,7 +41,7 @@ fn a_small_block_has_its_known_repeated_eigenvalues() {
 #[wasm_bindgen_test]
 fn bad_input_is_an_error_and_the_next_call_works() {
     let good = block(ImageFormat::Png);
-    assert!(measure(&good[..40], "").unwrap().error.unwrap().contains("truncated"));
+    assert!(measure(&good[..40], "").unwrap()["error"].as_str().unwrap().contains("truncated"));
     assert!(measure(&good, r#"{"cutoff":"wide"}"#).is_none());
-    assert_eq!(measure(&good, "").unwrap().measures.unwrap().area, 9.0);
+    assert_eq!(measure(&good, "").unwrap()["area"], 9);
 }

@@ -54,6 +54,18 @@ async function walk(entry) {
 }
 
 /**
+ * @param {FileSystemHandle} handle
+ * @returns {Promise<Upload[]>}
+ */
+async function walkHandle(handle, path = handle.name) {
+  if (handle instanceof FileSystemFileHandle) return [{ path, file: await handle.getFile() }];
+  const found = [];
+  for await (const [name, inner] of /** @type {FileSystemDirectoryHandle} */ (handle))
+    found.push(walkHandle(inner, `${path}/${name}`));
+  return (await Promise.all(found)).flat();
+}
+
+/**
  * Everything in a drop, with folders opened. Call it during the event: the items do not outlive that.
  * @param {DataTransfer} transfer
  */
@@ -61,7 +73,12 @@ async function dropped(transfer) {
   const items = [...transfer.items].filter((item) => item.kind === "file");
   const found = items.map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? walk(entry) : named(file ? [file] : []);
+    if (!entry?.isDirectory) return named(file ? [file] : []);
+    // On a page opened from a file, Chromium cannot read a folder's entries, but can read its handles.
+    const { getAsFileSystemHandle } = /** @type {{ getAsFileSystemHandle?: () => Promise<FileSystemHandle> }} */ (item);
+    return location.protocol === "file:" && getAsFileSystemHandle
+      ? getAsFileSystemHandle.call(item).then(walkHandle)
+      : walk(entry);
   });
   return (await Promise.all(found)).flat();
 }

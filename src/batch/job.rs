@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Entry;
+use crate::order::SortByValue;
 
 /// A zip's index is read once for each parcel, so their number must not grow with the batch.
 const PARCELS: usize = 256;
@@ -65,7 +66,7 @@ pub(super) fn parcels(mut jobs: Vec<Job>, entries: &[Entry]) -> Vec<Parcel> {
     for job in &jobs {
         first_use.entry(job.scan).or_insert(job.place);
     }
-    jobs.sort_by_key(|job| first_use[&job.scan]);
+    jobs.sort_by_value(|job| first_use[&job.scan] as f64);
     let size = jobs.len().div_ceil(PARCELS);
     let (mut parcels, mut parcel, mut last_scan) = (Vec::new(), Parcel::default(), None);
     for mut job in jobs {

@@ -17,6 +17,7 @@ pub use runner::Runner;
 pub use sample::sample;
 
 use crate::formats::{Files, Memory};
+use crate::order::SortByValue;
 use crate::pipeline::{Options, Row};
 
 /// The rows for one file's bytes.
@@ -37,6 +38,6 @@ pub fn measure(files: &dyn Files, plan: &Plan, options: &Options) -> Vec<Row> {
 
 /// The rows of jobs that ran in any order, each under its job's place.
 pub fn in_order<Kept>(mut results: Vec<(usize, Vec<(Row, Kept)>)>) -> Vec<Row> {
-    results.sort_by_key(|(place, _)| *place);
+    results.sort_by_value(|(place, _)| *place as f64);
     results.into_iter().flat_map(|(_, rows)| rows).map(|(row, _)| row).collect()
 }

@@ -1,5 +1,7 @@
 //! k nearest neighbours.
 
+use crate::order::SortByValue;
+
 /// The commonest label among the `k` nearest; in a tie, the one with the nearest member.
 ///
 /// ```
@@ -11,7 +13,7 @@ pub fn vote<Label: Copy + PartialEq>(
     k: usize,
 ) -> Option<Label> {
     let mut neighbours: Vec<_> = by_distance.into_iter().collect();
-    neighbours.sort_by(|a, b| a.0.total_cmp(&b.0));
+    neighbours.sort_by_value(|neighbour| neighbour.0);
     neighbours.truncate(k);
     let labels = || neighbours.iter().map(|&(_, label)| label);
     labels().rev().max_by_key(|&label| labels().filter(|&other| other == label).count())

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use lobula::batch::{self, Given, Plan, Runner};
 use lobula::formats::{self, Disk, Entry, Files, Kind};
 use lobula::grid::{Grid, Unit};
-use lobula::pipeline::{self, Options, Row, table};
+use lobula::pipeline::{self, Only, Options, Row, table};
 use rayon::prelude::*;
 
 use super::output::{self, Format};
@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Measure nothing, and print a methods paragraph for these settings
     #[arg(long)]
     methods: bool,
+    /// Skip the modes, which take most of the time, and give only this
+    #[arg(long, requires = "format", conflicts_with = "methods")]
+    only: Option<Only>,
     /// Measure the cells as given: no resampling, and holes are kept
     #[arg(long)]
     native: bool,
@@ -75,6 +78,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         whole_labels,
         click,
         threshold,
+        only,
         ..
     } = *arguments;
     let window = arguments.window.unwrap_or(Options::default().window);
@@ -90,6 +94,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         whole_labels,
         click,
         threshold,
+        only,
     };
     options.check()?;
     if arguments.methods {

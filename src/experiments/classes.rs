@@ -8,6 +8,7 @@ use crate::Result;
 use crate::classify::{PER_CLASS, Published};
 use crate::grid::Shape;
 use crate::modes::{Body, CUTOFF, FIRST_MODE, Mode, Network, WINDOW};
+use crate::order::SortByValue;
 use crate::pipeline::Options;
 use crate::simulate::{Class, paper_shape, stream};
 use crate::standard::{MODES_AREA, Standard};
@@ -101,7 +102,7 @@ impl Study for Classes {
         let means =
             [0, 1, 2].map(|offset| mean(&values[offset..].iter().step_by(3).copied().collect::<Vec<_>>()));
         let mut order = Class::ALL;
-        order.sort_by(|&a, &b| means[b as usize].total_cmp(&means[a as usize]));
+        order.sort_by_value(|&class| -means[class as usize]);
 
         let set_plot = |title: &str, start: usize| {
             let point = |i: usize| {

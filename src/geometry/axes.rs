@@ -3,6 +3,7 @@
 use nalgebra::{Matrix3, Vector3};
 
 use crate::grid::Shape;
+use crate::order::SortByValue;
 
 /// Four standard deviations of the cells' centres along each principal axis, longest first.
 /// IBSI divides the scatter by one less than the count (`lost` = 1), PyRadiomics by the count (0).
@@ -20,7 +21,7 @@ pub fn axis_lengths(shape: &Shape, lost: usize) -> [f64; 3] {
     let scatter = squares - sum * sum.transpose() / count as f64;
     let covariance = shape.axes * scatter * shape.axes.transpose() / (count - lost) as f64;
     let mut variances: [f64; 3] = covariance.symmetric_eigenvalues().into();
-    variances.sort_by(|a, b| b.total_cmp(a));
+    variances.sort_by_value(|variance| -variance);
     variances.map(|variance| 4.0 * variance.max(0.0).sqrt())
 }
 

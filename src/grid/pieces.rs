@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Index, Raster};
+use crate::order::SortByValue;
 
 /// Cells that share a value and touch by a face, an edge or a corner.
 #[derive(Debug, Clone, PartialEq)]
@@ -67,7 +68,7 @@ impl<T> Piece<T> {
 /// ```
 pub fn pieces<T: Copy + Default + PartialEq>(size: Index, cells: &[T]) -> Vec<Piece<T>> {
     let mut found = connect(size, cells, T::default(), true);
-    found.sort_by_key(|piece| std::cmp::Reverse(piece.count));
+    found.sort_by_value(|piece| -(piece.count as f64));
     found
 }
 

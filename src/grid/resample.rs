@@ -5,6 +5,7 @@ use nalgebra::{Matrix3, Vector3};
 use super::smooth::SmoothMask;
 use super::thin_parts::keep_thin_parts;
 use super::{Raster, Shape};
+use crate::order::SortByValue;
 
 /// Cells on a new grid, and where that grid lies on the shape's own.
 #[derive(Debug, Clone, PartialEq)]
@@ -148,7 +149,7 @@ pub fn principal_axes(offsets: &[(Vector3<f64>, f64)]) -> Matrix3<f64> {
     moments += Matrix3::from_diagonal(&Vector3::new(2.0, 1.0, -1.0)) * nudge;
     let eigen = moments.symmetric_eigen();
     let mut order = [0, 1, 2];
-    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+    order.sort_by_value(|&axis| -eigen.eigenvalues[axis]);
     let mut axes = order.map(|column| eigen.eigenvectors.column(column).into_owned());
     for axis in &mut axes {
         let skew: f64 = offsets.iter().map(|(offset, share)| share * offset.dot(axis).powi(3)).sum();

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Index, Piece, Raster, pieces};
+use crate::order::SortByValue;
 
 /// The cells where `field` exceeds `level`, with paths out to every `reached` cell that they miss.
 /// Both must stay two cells clear of the raster's edge.
@@ -48,7 +49,7 @@ pub fn keep_thin_parts(
         {
             join(&mut cells, nearest);
         }
-        lost.sort_by_key(|&i| Reverse(routes[i].0));
+        lost.sort_by_value(|&i| -f64::from(routes[i].0));
         for at in lost {
             if misses(&cells, at) {
                 join(&mut cells, at);

@@ -4,6 +4,7 @@ use nalgebra::{Matrix3, Vector3};
 
 use super::align::Mapping;
 use super::{Grid, Raster, Volume};
+use crate::order::SortByValue;
 
 impl Grid {
     /// The same cells, with columns running to the patient's left, rows to the back and slices to the feet.
@@ -30,7 +31,7 @@ impl Grid {
             let heading = self.axes.column(axis).normalize() * sign;
             let mut parts: Vec<_> = heading.iter().zip([['R', 'L'], ['A', 'P'], ['I', 'S']]).collect();
             parts.retain(|(part, _)| part.abs() > OBLIQUE);
-            parts.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+            parts.sort_by_value(|part| -part.0.abs());
             parts.into_iter().map(|(&part, ends)| ends[usize::from(part > 0.0)]).collect()
         })
     }

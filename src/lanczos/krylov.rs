@@ -8,6 +8,7 @@ use super::band::BandEigen;
 use super::filter::Filter;
 use super::lanes::{Lanes, combination, convert, extend_orthonormal, normalise, remove_parts};
 use super::{Operator, Problem};
+use crate::order::SortByValue;
 
 /// An approximate eigenvalue, from above.
 #[derive(Debug, Clone, Copy)]
@@ -133,7 +134,7 @@ impl<L: Lanes> Krylov<L> {
             Some(Ritz { value, radius: residual / slope, leak: residual / (filtered - 1.0), index })
         });
         self.ritz = ritz.collect();
-        self.ritz.sort_by(|a, b| a.value.total_cmp(&b.value));
+        self.ritz.sort_by_value(|ritz| ritz.value);
         self.eigen = Some(eigen);
     }
 }

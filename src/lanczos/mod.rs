@@ -14,6 +14,7 @@ mod search;
 use wide::{f32x4, f64x4};
 
 use self::lanes::Lanes;
+use crate::order::SortByValue;
 
 pub trait Operator<L> {
     /// H u and H v, for two vectors end to end. Valid until the next call.
@@ -91,7 +92,7 @@ fn solve<L: Lanes>(
     let refined =
         problems.iter().zip(&vectors).enumerate().map(|(i, (p, found))| refine::refine(p, i, found));
     let mut pairs: Vec<Eigenpair> = refined.flatten().collect();
-    pairs.sort_by(|a, b| a.value.total_cmp(&b.value));
+    pairs.sort_by_value(|pair| pair.value);
     pairs.truncate(parameters.count);
     for pair in &pairs {
         let top = problems[pair.problem].top();

@@ -4,6 +4,7 @@ use super::filter::Filter;
 use super::krylov::{Krylov, Ritz};
 use super::lanes::Lanes;
 use super::{Failure, Parameters, Problem};
+use crate::order::SortByValue;
 
 /// A block of b finds up to b copies of a repeated eigenvalue. Two is what a grid's symmetry gives.
 const FIRST_BLOCK: usize = 2;
@@ -35,7 +36,7 @@ pub fn search<L: Lanes, P: Problem>(
     let mut runs: Vec<_> = problems.iter().map(|p| start(p, p.ceiling(count), FIRST_BLOCK)).collect();
     loop {
         let mut values: Vec<f64> = runs.iter().flat_map(|run| &run.ritz).map(|ritz| ritz.value).collect();
-        values.sort_by(f64::total_cmp);
+        values.sort_by_value(|&value| value);
         // Ritz values only fall, so one that rounding has swallowed stays swallowed.
         if runs.iter().any(|run| run.ritz.first().is_some_and(|r| r.value < L::RESOLUTION * run.filter.top)) {
             return Err(Failure::Singular);

@@ -9,6 +9,7 @@ use super::protrusions::{Protrusion, ProtrusionKind, protrusions};
 use super::{Margin, predict_from};
 use crate::grid::Shape;
 use crate::lidc::Ratings;
+use crate::order::SortByValue;
 
 /// How many LIDC nodules count as being of similar size, and how many of the most similar are listed.
 const PEERS: usize = 100;
@@ -80,14 +81,14 @@ pub fn explain(shape: &Shape) -> Explanation {
     });
 
     let mut peers: Vec<_> = fitted.cases().collect();
-    peers.sort_by(|a, b| (a[0] - features[0]).abs().total_cmp(&(b[0] - features[0]).abs()));
+    peers.sort_by_value(|peer| (peer[0] - features[0]).abs());
     peers.truncate(PEERS);
     let apart_from_size = |features: &[f64]| glm.logit(features) - glm.coefficients[0] * features[0];
     let smoother = peers.iter().filter(|peer| apart_from_size(peer) < apart_from_size(&features)).count();
     let sizes = || peers.iter().map(|peer| peer[0].exp());
 
     let mut nearest: Vec<_> = fitted.distances(&features).collect();
-    nearest.sort_by(|a, b| a.1.total_cmp(&b.1));
+    nearest.sort_by_value(|near| near.1);
     let similar = nearest.into_iter().take(SIMILAR).map(|(nodule, distance)| Similar {
         id: nodule.id.clone(),
         ratings: nodule.ratings,

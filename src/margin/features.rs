@@ -4,6 +4,7 @@ use super::outline::Outline;
 use super::scales::moved;
 use crate::geometry::area;
 use crate::grid::{Shape, fill_holes, largest_piece};
+use crate::order::SortByValue;
 
 /// A name, a unit and a sentence for each feature. A mask of one slice lacks the last.
 pub const FEATURES: [[&str; 3]; 5] = [
@@ -40,7 +41,7 @@ impl Sections {
         whole.axes *= scale;
         let (largest, stride) = (whole.largest_slice(), depth.div_ceil(MOST_SLICES).max(1));
         let mut slices: Vec<_> = (largest % stride..depth).step_by(stride).collect();
-        slices.sort_by_key(|&z| z != largest);
+        slices.sort_by_value(|&z| f64::from(z != largest));
         let sections = slices.into_iter().map(|z| whole.cells.slice(z)).filter(|cells| cells.count() > 0);
         let sections = sections.map(|cells| whole.with_cells(fill_holes(&largest_piece(&cells)))).collect();
         Self { whole, sections, shrunk: scale < 1.0 }

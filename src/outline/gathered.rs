@@ -2,6 +2,7 @@
 
 use super::{Found, Nodule, Picking};
 use crate::grid::{Grid, Index, Mask, Piece, Raster, align, pieces};
+use crate::order::SortByValue;
 use crate::{Error, Result};
 
 /// A piece smaller than this is a speck, unless it is the largest.
@@ -55,7 +56,7 @@ impl<'a> Gathered<'a> {
             groups[group].0 += piece.count;
             groups[group].1.push(piece);
         }
-        groups.sort_by_key(|group| std::cmp::Reverse(group.0));
+        groups.sort_by_value(|group| -(group.0 as f64));
         for (rank, (count, group)) in groups.into_iter().enumerate() {
             if rank > 0 && count < SPECK {
                 self.specks += 1;
@@ -87,7 +88,7 @@ impl<'a> Gathered<'a> {
     }
 
     pub fn finish(mut self) -> Result<Found> {
-        self.kept.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+        self.kept.sort_by_value(|(count, _)| -(*count as f64));
         let (count, largest) = self
             .kept
             .first()

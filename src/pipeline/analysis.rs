@@ -38,7 +38,11 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
     let section = section(nodule, options, &mut notes)?;
     let flat = Standard::new(&section, Body::Slab);
     let network = options.network();
-    let (vibrating, blurred) = grids(nodule, &section, &flat, options)?;
+    let shape = subject(nodule, &section, options)?;
+    let solid = (options.three_d && !options.native).then(|| Standard::new(&shape, Body::Solid));
+    let standard = (!options.native).then(|| solid.as_ref().unwrap_or(&flat));
+    let (vibrating, blurred) =
+        (grid(&shape, standard, Standard::for_modes), grid(&shape, standard, Standard::for_overlap));
     let last = options.window[1].max(LAST_MODE);
     let modes = network.modes(&vibrating.cells, last)?;
 
@@ -52,11 +56,7 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
     let slab_modes = if options.three_d { paper_modes } else { &modes };
     let projection = slab_modes.projection(options.window);
 
-    let (image, threshold) = match grey.filter(|_| options.blur_grey && !options.three_d) {
-        Some(crop) if options.native => (crop.map(f64::from), Threshold::Percentiles),
-        Some(crop) => (blurred.rescale(crop), Threshold::Percentiles),
-        None => (blurred.cells.map(f64::from), Threshold::Half),
-    };
+    let (image, threshold) = image_to_blur(&blurred, grey, options);
     let self_overlap = image_self_overlap(&image, network.body.dimensions(), threshold, options.stages());
     let ratings = (nodule.unit == Unit::Mm).then(|| {
         let Margin { irregular_probability, spiculation, lobulation, notes: doubts } =
@@ -107,31 +107,40 @@ fn filled(shape: Shape, options: &Options) -> Shape {
     if options.native || options.keep_holes { shape } else { shape.with_cells(fill_holes(&shape.cells)) }
 }
 
-/// The grids for the modes and for the blur.
-fn grids(
-    nodule: &Shape,
-    section: &Shape,
-    flat: &Standard,
-    options: &Options,
-) -> Result<(Resampled, Resampled)> {
-    if options.native {
-        let (shape, limit, cells) = if options.three_d {
-            (nodule, MOST_NATIVE_VOXELS, "voxels")
-        } else {
-            (section, MOST_NATIVE_PIXELS, "pixels")
-        };
-        let count = shape.cells.count();
-        if count > limit {
-            let why = format!(
-                "the shape is too large to measure natively: {count} {cells} is over the limit of {limit}"
-            );
-            return Err(Error::TooLarge(why));
-        }
-        return Ok((Resampled::unchanged(shape.cells.clone()), Resampled::unchanged(shape.cells.clone())));
+/// What vibrates and is blurred: the section, or in 3D the whole nodule.
+pub(super) fn subject(nodule: &Shape, section: &Shape, options: &Options) -> Result<Shape> {
+    let shape = if options.three_d { filled(nodule.clone(), options) } else { section.clone() };
+    let (limit, cells) =
+        if options.three_d { (MOST_NATIVE_VOXELS, "voxels") } else { (MOST_NATIVE_PIXELS, "pixels") };
+    let count = shape.cells.count();
+    if options.native && count > limit {
+        let why = format!(
+            "the shape is too large to measure natively: {count} {cells} is over the limit of {limit}"
+        );
+        return Err(Error::TooLarge(why));
     }
-    let solid = options.three_d.then(|| Standard::new(&filled(nodule.clone(), options), Body::Solid));
-    let standard = solid.as_ref().unwrap_or(flat);
-    Ok((standard.for_modes(), standard.for_overlap()))
+    Ok(shape)
+}
+
+/// One of the standard grids, or with no standard the shape's own.
+pub(super) fn grid(
+    shape: &Shape,
+    standard: Option<&Standard>,
+    which: fn(&Standard) -> Resampled,
+) -> Resampled {
+    standard.map_or_else(|| Resampled::unchanged(shape.cells.clone()), which)
+}
+
+pub(super) fn image_to_blur(
+    grid: &Resampled,
+    grey: Option<&Raster<f32>>,
+    options: &Options,
+) -> (Raster<f64>, Threshold) {
+    match grey.filter(|_| options.blur_grey && !options.three_d) {
+        Some(crop) if options.native => (crop.map(f64::from), Threshold::Percentiles),
+        Some(crop) => (grid.rescale(crop), Threshold::Percentiles),
+        None => (grid.cells.map(f64::from), Threshold::Half),
+    }
 }
 
 /// The nodule's section at the size of the paper's noise experiment, under `level` times that noise.

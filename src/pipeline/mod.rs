@@ -3,26 +3,20 @@
 mod analysis;
 mod nmd;
 mod options;
+mod part;
 mod row;
 pub mod table;
 
 pub use analysis::{Analysis, analyse, section, with_noise};
 pub use nmd::nmd;
-pub use options::Options;
+pub use options::{Only, Options};
+pub use part::Part;
 pub use row::{Measures, Predicted, Row, VERSION, is_own_column};
 
 use crate::formats::{self, Entry, Files, Kind};
 use crate::grid::{Raster, Shape};
 use crate::outline::{self, Found};
 use crate::{Error, Result};
-
-/// A row for each nodule of one mask or picture. [`crate::batch`] takes zips and tables too.
-pub fn measure_bytes(name: &str, bytes: &[u8], options: &Options) -> Vec<Row> {
-    match formats::open_bytes(name, bytes).and_then(|opened| nodules(opened, options)) {
-        Ok(found) => measure_found(name, &found, options).collect(),
-        Err(error) => vec![Row::failed(name, &error, options)],
-    }
-}
 
 /// With the reader's notes before those of outlining.
 pub fn nodules(opened: formats::Opened, options: &Options) -> Result<Found> {
@@ -61,6 +55,13 @@ pub fn measure_found(input: &str, found: &Found, options: &Options) -> impl Iter
 }
 
 pub fn measure_shape(input: &str, shape: &Shape, grey: Option<&Raster<f32>>, options: &Options) -> Row {
+    if let Some(only) = options.only {
+        let mut notes = Vec::new();
+        return match part::measure_part(only, shape, grey, options, &mut notes) {
+            Ok(part) => Row { part: Some(part), notes, ..Row::new(input, options) },
+            Err(error) => Row::failed(input, &error, options),
+        };
+    }
     match analyse(shape, grey, options) {
         Ok(Analysis { measures, notes, .. }) => {
             Row { measures: Some(measures), notes, ..Row::new(input, options) }

@@ -38,6 +38,18 @@ pub struct Options {
     pub click: Option<[usize; 2]>,
     /// For a grey picture, in its own values.
     pub threshold: Option<f64>,
+    /// Leave out the modes and all else but this, in a row. Explore ignores it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only: Option<Only>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Only {
+    Overlap,
+    Geometry,
 }
 
 impl Default for Options {
@@ -54,6 +66,7 @@ impl Default for Options {
             whole_labels: false,
             click: None,
             threshold: None,
+            only: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Options;
+use super::{Options, Part};
 use crate::Error;
 use crate::classify::Probabilities;
 use crate::geometry::{Morphology, SectionFeatures};
@@ -39,9 +39,12 @@ pub struct Row {
     #[serde(flatten)]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "object"))]
     pub columns: serde_json::Map<String, serde_json::Value>,
-    /// Absent exactly when there is an error.
+    /// Absent when there is an error, or only a part was asked for.
     #[serde(flatten)]
     pub measures: Option<Measures>,
+    #[serde(flatten)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "object"))]
+    pub part: Option<Part>,
     pub version: &'static str,
     pub settings: Options,
 }
@@ -89,6 +92,7 @@ impl Row {
             image: None,
             columns: serde_json::Map::new(),
             measures: None,
+            part: None,
             version: VERSION,
             settings: Options { cutoff: Some(options.network().cutoff), ..options.clone() },
         }

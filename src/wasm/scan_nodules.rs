@@ -12,6 +12,7 @@ use crate::formats;
 use crate::geometry::{self, Morphology};
 use crate::grid::align::resample_mask;
 use crate::grid::{Grid, Mask, Raster, Unit};
+use crate::order::SortByValue;
 use crate::outline::{self, Picking, brush};
 use crate::work::Sketch;
 
@@ -130,7 +131,7 @@ pub fn open_regions(
     if found.grey.is_some() {
         return Err(JsError::new("this is a grey picture, not a mask"));
     }
-    found.nodules.sort_by_key(|nodule| nodule.label);
+    found.nodules.sort_by_value(|nodule| nodule.label as f64);
     let regions = found.nodules.iter().filter_map(|nodule| Region::on(&grid, &nodule.mask)).collect();
     to_js(&Overlay { regions, notes: [opened.notes, found.notes].concat() })
 }

@@ -8,7 +8,7 @@ import { writeSeries } from "../../benches/scan.js";
 import { find } from "../../scripts/browsers.js";
 import { DIST } from "../../scripts/site.js";
 import { ENGINES } from "./engines.js";
-import { STAR, assertAlike, command, scratch } from "./harness.js";
+import { STAR, assertAlike, command, drop, open, scratch, waitForText } from "./harness.js";
 import { oval, writePicture } from "./pictures.js";
 
 // Alone in another folder, as on a USB stick.
@@ -80,3 +80,9 @@ for (const [name, start] of Object.entries(ENGINES)) {
     },
   );
 }
+
+test("a folder can be dropped on the page from file://", async (t) => {
+  const page = await open(t, { url: pathToFileURL(FILE).href });
+  await drop(page, join(scratch, "series"));
+  await waitForText(page, "#slice-number", /Slice 21 of 41/);
+});

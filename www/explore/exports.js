@@ -1,5 +1,6 @@
 // The Share menu: links, saved work, pictures, animations and modes.
 
+import { showReport } from "../batch/report.js";
 import { errands } from "../bridge.js";
 import { button, contextOf, html, menu } from "../dom.js";
 import { download } from "../files.js";
@@ -70,6 +71,7 @@ export function shareMenu() {
   const commands = {
     "Copy a link": copyLink,
     "Save work to a file": saveFile,
+    "Printable report": () => showReport(state.subject, state.options, state.subject.source?.look.notes),
     "View as PNG": savePicture,
     "Mode as GIF": saveAnimation,
     "Modes as .nmd, for VMD and ProDy": saveModes,

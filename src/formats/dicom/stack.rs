@@ -7,6 +7,7 @@ use crate::Result;
 use crate::formats::opened::placed;
 use crate::formats::{limits, unreadable};
 use crate::grid::Grid;
+use crate::order::SortByValue;
 
 /// How far from its place on the grid a slice may lie, in steps. Scanners round their positions.
 const SLACK: f64 = 0.2;
@@ -36,7 +37,7 @@ pub fn stack(
     let mut slices = order.clone();
     let (mut step, mut count) = (first.normal() * first.depth.unwrap_or(1.0), planes.len());
     if planes.iter().all(|plane| plane.position.is_some()) {
-        order.sort_by(|&a, &b| planes[a].height().total_cmp(&planes[b].height()));
+        order.sort_by_value(|&slice| planes[slice].height());
         let gaps: Vec<_> =
             order.windows(2).map(|pair| planes[pair[1]].height() - planes[pair[0]].height()).collect();
         let usual = usual_gap(&gaps, first.depth.filter(|_| packing == Packing::Sparse), packing);
@@ -80,7 +81,7 @@ pub fn stack(
 
 fn usual_gap(gaps: &[f64], stated: Option<f64>, packing: Packing) -> Option<f64> {
     let mut gaps: Vec<_> = gaps.iter().copied().filter(|&gap| gap >= SAME).collect();
-    gaps.sort_by(f64::total_cmp);
+    gaps.sort_by_value(|&gap| gap);
     let least = *gaps.first()?;
     if packing != Packing::Sparse {
         return Some(gaps[gaps.len() / 2]);

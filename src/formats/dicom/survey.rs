@@ -11,6 +11,7 @@ use crate::formats::entry::Format;
 use crate::formats::files::split;
 use crate::formats::job::Stream;
 use crate::formats::{Entry, Kind, damaged, limits, unreadable};
+use crate::order::SortByValue;
 
 pub enum Identity {
     Whole(Entry),
@@ -109,7 +110,7 @@ pub fn series(slices: Vec<Slice>) -> Vec<Entry> {
 }
 
 fn passes(mut stack: Vec<Slice>) -> Vec<Vec<Slice>> {
-    stack.sort_by(|a, b| a.plane.height().total_cmp(&b.plane.height()));
+    stack.sort_by_value(|slice| slice.plane.height());
     let repeats = stack.windows(2).filter(|pair| pair[0].plane.coincides(&pair[1].plane)).count();
     let mut passes: BTreeMap<_, Vec<Slice>> = BTreeMap::new();
     for slice in stack {
