@@ -29,6 +29,8 @@ function fetchSlices() {
       if (scan !== state.scan) continue;
       if (!values) break;
       if (!state.shown) fitWindow(values);
+      // Frees the last slice at once: left to the collector, they pile up while scrolling.
+      /** @type {{ transfer?: (length: number) => unknown } | undefined} */ (state.shown?.values.buffer)?.transfer?.(0);
       update({ shown: { slice, values } });
     }
     busy = false;
