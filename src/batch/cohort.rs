@@ -25,12 +25,22 @@ pub(super) struct Line {
 pub(super) fn read(Source { mut reader, len }: Source) -> Option<Result<Vec<Line>, String>> {
     let mut bytes = Vec::new();
     reader.by_ref().take(HEAD.1).read_to_end(&mut bytes).ok()?;
-    let (delimiter, header) = header(&encoding_rs::UTF_8.decode(&bytes).0)?;
+    let (delimiter, header) = header(&text(&bytes))?;
     if len > MOST_BYTES {
         return Some(Err(format!("the table is too large: over the limit of {MOST_BYTES} bytes")));
     }
     reader.read_to_end(&mut bytes).ok()?;
-    Some(lines(&encoding_rs::UTF_8.decode(&bytes).0, delimiter, header))
+    Some(lines(&text(&bytes), delimiter, header))
+}
+
+/// Not encoding_rs, whose tables would take the site past its size. The CSV reader drops the byte-order mark.
+fn text(bytes: &[u8]) -> String {
+    match bytes.as_chunks().0 {
+        pairs @ [[0xff, 0xfe], ..] => {
+            String::from_utf16_lossy(&Vec::from_iter(pairs.iter().map(|&pair| u16::from_le_bytes(pair))))
+        }
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    }
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
