@@ -3,8 +3,8 @@
 /**
  * @typedef {typeof import("../pkg/lobula.js")} Core
  * @typedef {{ [Key in keyof Core]: Core[Key] extends (...args: never) => unknown ? Key : never }[keyof Core]} Name
- * @typedef {{ name: Name, args: unknown[], reporter: number }} Call
- * @typedef {{ kind: "started" } | { kind: "progress", values: unknown[] } | { kind: "done", value: unknown }
+ * @typedef {{ name: Name, args: unknown[], reporter: number, hasFiles: boolean }} Call
+ * @typedef {{ kind: "started" | "needs bytes" } | { kind: "progress", values: unknown[] } | { kind: "done", value: unknown }
  *   | { kind: "failed" | "died", message: string }} Reply
  * @typedef {{ name: Name, args: unknown[], resolve: (value: never) => void, reject: (error: Error) => void }} Job
  */
@@ -27,6 +27,22 @@ async function loadCore() {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes.buffer;
+}
+
+/** On a page opened from a file, WebKit lets only the main thread read files. */
+let workersReadFiles = true;
+
+/** @param {unknown} value A file, a list of uploads, or any other argument. */
+const holdsFiles = (value) => value instanceof Blob || (Array.isArray(value) && value[0]?.file instanceof Blob);
+
+/**
+ * @param {unknown} value
+ * @returns {Promise<unknown>}
+ */
+async function asBytes(value) {
+  if (value instanceof Blob) return new Uint8Array(await value.arrayBuffer());
+  if (!Array.isArray(value) || !holdsFiles(value)) return value;
+  return Promise.all(value.map(async ({ path, file }) => ({ path, file: await asBytes(file) })));
 }
 
 export class Bridge {
@@ -70,10 +86,12 @@ export class Bridge {
     const job = this.#jobs[0];
     try {
       const bytes = await (coreBytes ??= loadCore());
-      if (job !== this.#jobs[0]) return;
       const reporter = job.args.findIndex((value) => typeof value === "function");
-      const args = job.args.map((value, index) => (index === reporter ? null : value));
-      (this.#worker ??= this.#start(bytes)).postMessage({ name: job.name, args, reporter });
+      const given = job.args.map((value, index) => (index === reporter ? null : value));
+      const args = workersReadFiles ? given : await Promise.all(given.map(asBytes));
+      if (job !== this.#jobs[0]) return;
+      const hasFiles = workersReadFiles && args.some(holdsFiles);
+      (this.#worker ??= this.#start(bytes)).postMessage({ name: job.name, args, reporter, hasFiles });
       this.#watchdog = setTimeout(() => (this.#discard(), this.#send()), SILENCE_MS);
     } catch (error) {
       coreBytes = undefined;
@@ -97,7 +115,10 @@ export class Bridge {
     else if (reply.kind === "failed") this.#next()?.reject(new Error(reply.message));
     else if (reply.kind === "died")
       this.#abandon(new Error(`the computation stopped, perhaps for lack of memory (${reply.message})`));
-    else if (reply.kind === "progress")
+    else if (reply.kind === "needs bytes") {
+      workersReadFiles = false;
+      this.#send();
+    } else if (reply.kind === "progress")
       this.#jobs[0].args.find((value) => typeof value === "function")?.(...reply.values);
   }
 

@@ -4,6 +4,16 @@ import * as core from "../pkg/lobula.js";
 
 /** @type {Promise<unknown>} */
 let ready;
+/** @type {boolean | undefined} */
+let readsFiles;
+
+function canReadFiles() {
+  try {
+    return new FileReaderSync().readAsText(new Blob(["yes"])) === "yes";
+  } catch {
+    return false;
+  }
+}
 
 /** @param {import("./bridge.js").Reply} reply */
 const send = (reply) => postMessage(reply);
@@ -14,6 +24,7 @@ onmessage = async ({ data }) => {
     ready = core.default({ module_or_path: data });
     return;
   }
+  if (data.hasFiles && !(readsFiles ??= canReadFiles())) return send({ kind: "needs bytes" });
   send({ kind: "started" });
   try {
     await ready;

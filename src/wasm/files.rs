@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use js_sys::{Array, ArrayBuffer, Reflect, Uint8Array};
 use serde::Deserialize;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, FileReaderSync};
 
 use crate::formats::{Files, Source};
@@ -18,14 +18,16 @@ const BLOCK: u64 = 1 << 16;
 #[derive(Deserialize, tsify::Tsify)]
 pub struct Upload {
     path: String,
+    /// The file, or its bytes where a worker is not allowed to read it.
     #[serde(with = "serde_wasm_bindgen::preserve")]
-    file: Blob,
+    #[tsify(type = "Blob | Uint8Array")]
+    file: JsValue,
 }
 
 pub struct Uploads {
-    blobs: BTreeMap<String, Blob>,
+    blobs: BTreeMap<String, JsValue>,
     /// The last small read: its file, where it starts, and its bytes.
-    block: RefCell<(Option<Blob>, u64, Vec<u8>)>,
+    block: RefCell<(Option<JsValue>, u64, Vec<u8>)>,
 }
 
 impl Uploads {
@@ -45,14 +47,16 @@ impl Files for Uploads {
 
     fn open(&self, name: &str) -> io::Result<Source<'_>> {
         let blob = self.blobs.get(name).ok_or(io::ErrorKind::NotFound)?;
-        let len = blob.size() as u64;
+        let len = blob
+            .dyn_ref::<Blob>()
+            .map_or_else(|| blob.unchecked_ref::<Uint8Array>().length().into(), |blob| blob.size() as u64);
         Ok(Source { reader: Box::new(Reader { uploads: self, blob, len, position: 0 }), len })
     }
 }
 
 struct Reader<'a> {
     uploads: &'a Uploads,
-    blob: &'a Blob,
+    blob: &'a JsValue,
     len: u64,
     position: u64,
 }
@@ -74,7 +78,11 @@ fn prompt_collector(bytes_read: u64) {
 }
 
 /// Up to `count` bytes.
-pub fn read(blob: &Blob, start: u64, count: u64) -> io::Result<Uint8Array> {
+pub fn read(file: &JsValue, start: u64, count: u64) -> io::Result<Uint8Array> {
+    let Some(blob) = file.dyn_ref::<Blob>() else {
+        let [start, end] = [start, start + count].map(|at| u32::try_from(at).unwrap_or(u32::MAX));
+        return Ok(file.unchecked_ref::<Uint8Array>().subarray(start, end));
+    };
     prompt_collector(count);
     // Making a slice is a call to another process too.
     let is_whole = start == 0 && count as f64 >= blob.size();

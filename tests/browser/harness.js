@@ -37,6 +37,7 @@ export function command(...args) {
   try {
     return JSON.parse(execFileSync("cargo", cargo, { cwd: ROOT, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 }));
   } catch (error) {
+    assert.ok(error.stdout, error.stderr);
     return JSON.parse(error.stdout);
   }
 }
