@@ -1,4 +1,4 @@
-// The Scan view on a large series: time to open, memory, scrolling, and a click. docs/scan.md has the method.
+// The Scan view on a large series: time to open, memory, scrolling, and a click. docs/speed.md has the results.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

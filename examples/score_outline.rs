@@ -1,4 +1,4 @@
-//! Scores one-click outlines on the held-out patients, and writes the tables of docs/outline.md.
+//! Scores one-click outlines on the held-out patients, and writes the tables of docs/one-click.md.
 //!
 //! `cargo run --release --example score_outline -- DATA_DIR`
 
@@ -71,7 +71,7 @@ fn main() -> Outcome {
         all.len()
     );
     let whole = whole_slices(&data, &mut random)?;
-    fill("docs/outline.md", &[("crops", table(header, rows)), ("summary", summary), ("slices", whole)])
+    fill("docs/one-click.md", &[("crops", table(header, rows)), ("summary", summary), ("slices", whole)])
 }
 
 fn score(data: &Data, record: Record, random: &mut Pcg64) -> Outcome<Scores> {

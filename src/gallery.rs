@@ -2,19 +2,11 @@
 
 use serde::Serialize;
 
+use crate::geometry;
 use crate::grid::Shape;
 use crate::simulate::{Class, Figure, harmonic_shape, paper_shape, stream};
 use crate::work::{Named, Sketch};
-use crate::{geometry, lidc};
 
-const REAL: [(&str, &str); 6] = [
-    ("0023-1", "spiculated"),
-    ("0191-1", "spiculated"),
-    ("0064-2", "lobulated"),
-    ("0094-1", "lobulated"),
-    ("0133-2", "smooth"),
-    ("0298-1", "smooth"),
-];
 const AREA: f64 = 2_400.0;
 
 #[derive(Debug, Clone, Serialize)]
@@ -27,14 +19,21 @@ pub struct Example {
 
 impl Example {
     pub fn new(name: String, real: bool, shape: &Shape) -> Self {
-        Self { shape: Named { name, sketch: Sketch::from(shape) }, real, outline: geometry::contours(shape) }
+        Self {
+            shape: Named { name, sketch: Sketch::from(shape) },
+            real,
+            outline: geometry::contours(&shape.largest_section()),
+        }
     }
 }
 
 pub fn examples() -> Vec<Example> {
-    let real = REAL.iter().filter_map(|(id, margin)| {
-        Some(Example::new(format!("LIDC {id}, {margin}"), true, &lidc::find(id)?.section))
-    });
+    // `examples/pack_lidc.rs` makes the file.
+    let whole: Vec<Named> =
+        serde_json::from_str(include_str!("../models/gallery.json")).expect("built-in nodules");
+    let real = whole
+        .into_iter()
+        .flat_map(|named| named.sketch.shape().map(|shape| Example::new(named.name, true, &shape)));
     let paper = Class::ALL.map(|class| {
         (format!("Simulated {}", class.name()), paper_shape(class, &mut stream(3, 0)).draw(AREA, [0.0; 2]))
     });

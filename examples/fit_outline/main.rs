@@ -3,7 +3,7 @@
 //! `RUSTFLAGS="-C target-cpu=native" cargo run --release --example fit_outline -- DATA_DIR`
 //!
 //! The network learns from its own walks, so it meets its own mistakes. Patients whose number ends in 5 are
-//! kept for choosing settings, and those of `Record::is_held_out` for docs/outline.md.
+//! kept for choosing settings, and those of `Record::is_held_out` for docs/one-click.md.
 
 mod graft;
 mod learner;

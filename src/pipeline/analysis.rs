@@ -39,6 +39,9 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
     let flat = Standard::new(&section, Body::Slab);
     let network = options.network();
     let shape = subject(nodule, &section, options)?;
+    if options.three_d && nodule.cells.size[2] == 1 {
+        notes.push("The shape is one slice thick, so its 3D measures are those of a flat plate.".into());
+    }
     let solid = (options.three_d && !options.native).then(|| Standard::new(&shape, Body::Solid));
     let standard = (!options.native).then(|| solid.as_ref().unwrap_or(&flat));
     let (vibrating, blurred) =

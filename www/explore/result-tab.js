@@ -29,8 +29,8 @@ function classMap(training) {
   const HEIGHT = 140;
   /** @param {import("../../pkg/lobula.js").Place} place */
   const locate = ({ elongation, irregularity }) => [
-    Math.max(8, Math.min(WIDTH - 8, 120 + 48 * elongation)),
-    Math.max(8, Math.min(HEIGHT - 8, 78 - 17 * irregularity)),
+    Math.max(8, Math.min(WIDTH - 8, 120 + 40 * elongation)),
+    Math.max(8, Math.min(HEIGHT - 8, 78 - 16 * irregularity)),
   ];
   const here = youAreHere();
   const picture = svg(
@@ -130,7 +130,7 @@ export function resultTab({ training, published }) {
     );
     const share = measures.class_probabilities[measures.shape_class];
     name.textContent = measures.shape_class;
-    sure.textContent = percent(share);
+    sure.textContent = percent(share) + (scene.solid ? ", in its largest section" : "");
     reason.textContent =
       share < 0.8 ? `A close call: its low modes lie between ${best} and ${second}.` : REASONS[measures.shape_class];
     map.show(scene.place);

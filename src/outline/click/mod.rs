@@ -1,4 +1,4 @@
-//! One click in a CT to a nodule's mask. docs/outline.md describes the method and its accuracy.
+//! One click in a CT to a nodule's mask. docs/one-click.md describes the method and its accuracy.
 
 pub mod network;
 pub mod planes;
