@@ -197,3 +197,24 @@ fn pixels_that_are_not_square_do_not_stretch_the_shape() {
     );
     assert_eq!(analyse(&shape, None, &Options::default()).unwrap().measures.shape_class, Class::Circular);
 }
+
+#[test]
+fn a_thin_shape_in_a_large_box_stays_thin() {
+    let corner = Shape::pixels(Raster::from_fn([4000, 4000, 1], |[x, y, _]| x == 0 || y == 0));
+    let standard = Standard::new(&corner, Body::Slab).for_modes().cells;
+    assert!(standard.size[0] > 100 && standard.count() < 700, "{:?}", standard.size);
+    assert_eq!(pieces(standard.size, &standard.cells).len(), 1);
+}
+
+#[test]
+fn a_label_in_pieces_vibrates_as_its_largest_and_has_the_volume_of_all() {
+    let solid = |cells: Raster<bool>| {
+        analyse(&Shape::pixels(cells), None, &Options { three_d: true, ..Options::default() }).unwrap()
+    };
+    let both = solid(Raster::from_fn([60, 40, 20], |[x, y, z]| {
+        (x < 10 && y < 8 && z < 6) || (x > 55 && y > 35 && z > 15)
+    }));
+    assert_eq!(both.measures.eigenvalues, solid(Raster::filled([10, 8, 6], true)).measures.eigenvalues);
+    assert_eq!(both.measures.solid.unwrap().voxel_volume, 480.0 + 64.0);
+    assert!(both.notes.concat().contains("several pieces"));
+}

@@ -101,6 +101,18 @@ fn a_part_one_cell_thick_is_named_natively_and_widened_by_default() {
 }
 
 #[test]
+fn a_solid_joined_only_at_corners_is_made_rigid_by_default() {
+    for gap in [0, 1, 2, 6] {
+        let far = 13 + gap;
+        let in_cube = |at: [usize; 3], from: usize| at.iter().all(|i| (from..from + 13).contains(i));
+        let cells =
+            Raster::from_fn([far + 13; 3], |at| in_cube(at, 0) || in_cube(at, far) || at == [at[0]; 3]);
+        let options = Options { three_d: true, ..Options::default() };
+        assert!(analyse(&Shape::pixels(cells), None, &options).unwrap().measures.eigenvalues[0] > 1e-7);
+    }
+}
+
+#[test]
 fn a_very_soft_bar_still_scales_as_a_beam() {
     // Too soft for single precision. Beam theory gives λ ∝ 1 / length⁴.
     let lowest = |length: usize| {

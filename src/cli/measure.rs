@@ -67,34 +67,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let Arguments {
-        native,
-        cutoff,
-        three_d,
-        blurs,
-        start_blurred,
-        blur_grey,
-        keep_holes,
-        whole_labels,
-        click,
-        threshold,
-        only,
-        ..
-    } = *arguments;
-    let window = arguments.window.unwrap_or(Options::default().window);
     let options = Options {
-        native,
-        cutoff,
-        three_d,
-        window,
-        blurs,
-        start_blurred,
-        blur_grey,
-        keep_holes,
-        whole_labels,
-        click,
-        threshold,
-        only,
+        window: arguments.window.unwrap_or(Options::default().window),
+        native: arguments.native,
+        cutoff: arguments.cutoff,
+        three_d: arguments.three_d,
+        blurs: arguments.blurs,
+        start_blurred: arguments.start_blurred,
+        blur_grey: arguments.blur_grey,
+        keep_holes: arguments.keep_holes,
+        whole_labels: arguments.whole_labels,
+        click: arguments.click,
+        threshold: arguments.threshold,
+        only: arguments.only,
     };
     options.check()?;
     if arguments.methods {
@@ -107,7 +92,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     match arguments.format {
         Some(Format::Json) => print_json(&rows),
         Some(Format::Csv) => output::print(&table::csv(&rows)),
-        None => output::print(&readable(&rows, three_d)),
+        None => output::print(&readable(&rows, options.three_d)),
     }?;
     Ok(rows.iter().all(|row| row.error.is_none()))
 }

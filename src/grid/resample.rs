@@ -7,6 +7,10 @@ use super::thin_parts::keep_thin_parts;
 use super::{Raster, Shape};
 use crate::order::SortByValue;
 
+/// A thin or scattered shape has a box far larger than itself. These bound the smooth field's and the new grid's.
+const MOST_BLOCKS: f64 = 8e6;
+const MOST_SAMPLES: f64 = 3e5;
+
 /// Cells on a new grid, and where that grid lies on the shape's own.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Resampled {
@@ -62,8 +66,10 @@ impl Resampler {
         let spacing = shape.spacing();
         let measure = shape.cells.count() as f64 * spacing[..dimensions].iter().product::<f64>();
         let finest = (measure / most_cells as f64).powf(1.0 / dimensions as f64);
-        let block =
-            [0, 1, 2].map(|axis| ((finest / spacing[axis] / 1.5) as usize).clamp(1, shape.cells.size[axis]));
+        let least =
+            (shape.cells.cells.len() as f64 / MOST_BLOCKS).powf(1.0 / dimensions as f64).ceil() as usize;
+        let block = [0, 1, 2]
+            .map(|axis| ((finest / spacing[axis] / 1.5) as usize).max(least).min(shape.cells.size[axis]));
         let smooth = SmoothMask::new(&shape.cells, block, dimensions == 2);
         let occupied: Vec<_> = smooth.occupied().collect();
         let mass: f64 = occupied.iter().map(|(_, share)| share).sum();
@@ -104,15 +110,17 @@ impl Resampler {
 
     /// On the grid where the shape covers `inside` cells.
     fn sample(&self, inside: f64) -> Resampled {
+        let (low, high) =
+            self.points.iter().fold((Vector3::zeros(), Vector3::zeros()), |(low, high), point| {
+                (point.inf(&low), point.sup(&high))
+            });
+        let extent: f64 = (high - low).iter().take(self.dimensions).product();
+        let inside = inside.min(MOST_SAMPLES * self.measure / extent);
         let step = libm::pow(self.measure / inside, 1.0 / self.dimensions as f64);
         let steps = self.principal * step;
         let to_cells = steps.try_inverse().unwrap_or_else(Matrix3::identity);
         // Room for the half of a source cell that lies beyond its centre, and for widening.
         let room = to_cells.abs().column_sum() * 0.7 + Vector3::repeat(3.0);
-        let (low, high) =
-            self.points.iter().fold((Vector3::zeros(), Vector3::zeros()), |(low, high), point| {
-                (point.inf(&low), point.sup(&high))
-            });
         // The centroid falls on a corner between cells, so that a symmetric shape stays symmetric.
         let mut corner = (low / step - room).map(|edge: f64| edge.floor() + 0.5);
         let mut size: [usize; 3] =

@@ -26,6 +26,10 @@ pub fn keep_thin_parts(
             lost.push(at);
         }
     }
+    // A shape that is thin all over may lie between the samples.
+    if let Some(&seed) = lost.first().filter(|_| cells.count() == 0) {
+        cells.cells[seed] = true;
+    }
     let parts = pieces(cells.size, &cells.cells);
     if parts.len() > 1 || !lost.is_empty() {
         let members = |part: &Piece<bool>| -> Vec<usize> {
@@ -37,7 +41,7 @@ pub fn keep_thin_parts(
         let cost = |i: usize| {
             10 + (10.0 * (level - field.cells[i]).max(0.0)) as u32 + if on_shape.cells[i] { 0 } else { 50 }
         };
-        let routes = cheapest_routes(field.cells.len(), members(&parts[0]), &around, cost);
+        let routes = cheapest_routes(field.size, members(&parts[0]), &around, cost);
         let join = |cells: &mut Raster<bool>, mut at: usize| {
             while routes[at].0 > 0 {
                 cells.cells[at] = true;
@@ -73,12 +77,17 @@ fn neighbours(at: usize, steps: &[isize]) -> impl Iterator<Item = usize> {
 
 /// For each cell, the cost of reaching it from `starts` and the cell before it (Dijkstra).
 fn cheapest_routes(
-    count: usize,
+    size: Index,
     starts: Vec<usize>,
     around: &[isize],
     cost: impl Fn(usize) -> u32,
 ) -> Vec<(u32, usize)> {
-    let mut routes = vec![(u32::MAX, 0); count];
+    // The edge counts as visited, so that no route wraps round it.
+    let on_edge = |index: Index| {
+        (0..3).any(|axis| size[axis] > 1 && (index[axis] == 0 || index[axis] + 1 == size[axis]))
+    };
+    let mut routes = Raster::from_fn(size, |index| (if on_edge(index) { 0 } else { u32::MAX }, 0)).cells;
+    let count = routes.len();
     starts.iter().for_each(|&i| routes[i] = (0, i));
     let mut queue: BinaryHeap<_> = starts.into_iter().map(|i| Reverse((0, i))).collect();
     while let Some(Reverse((so_far, at))) = queue.pop() {
@@ -93,7 +102,7 @@ fn cheapest_routes(
     routes
 }
 
-/// Completes a block of 2 × 2 (× 2) at each cell that does not touch one.
+/// Completes a block of 2 × 2 (× 2) wherever the shape is too thin to be rigid.
 fn widen(cells: &mut Raster<bool>, field: &Raster<f32>, around: &[isize]) {
     let block = offsets(cells.size, 0);
     let count = cells.cells.len();
@@ -104,9 +113,10 @@ fn widen(cells: &mut Raster<bool>, field: &Raster<f32>, around: &[isize]) {
             neighbours(corner, &block).for_each(|i| sturdy[i] = true);
         }
     }
-    let is_thin = |&at: &usize| {
-        cells.cells[at] && !sturdy[at] && !neighbours(at, around).any(|i| sturdy.get(i) == Some(&true))
-    };
+    // A picture's lone cell beside a block is held by its long springs. In a solid it could be a hinge.
+    let is_held =
+        |at: usize| cells.size[2] == 1 && neighbours(at, around).any(|i| sturdy.get(i) == Some(&true));
+    let is_thin = |&at: &usize| cells.cells[at] && !sturdy[at] && !is_held(at);
     for at in (0..count).filter(is_thin).collect::<Vec<_>>() {
         // The block that needs fewest new cells, and among those the one deepest in the shape.
         let worth = |corner: usize| -> f32 {
@@ -118,5 +128,13 @@ fn widen(cells: &mut Raster<bool>, field: &Raster<f32>, around: &[isize]) {
         if let Some(corner) = corners.max_by(|&a, &b| worth(a).total_cmp(&worth(b))) {
             neighbours(corner, &block).for_each(|i| cells.cells[i] = true);
         }
+    }
+    // So could two blocks that touch only at a corner.
+    let is_hinge = |corner: &usize| {
+        let pattern = neighbours(*corner, &block).fold(0u8, |bits, i| bits << 1 | u8::from(cells.cells[i]));
+        pattern.count_ones() == 2 && pattern == pattern.reverse_bits()
+    };
+    for corner in (0..count - block[block.len() - 1] as usize).filter(is_hinge).collect::<Vec<_>>() {
+        neighbours(corner, &block).for_each(|i| cells.cells[i] = true);
     }
 }

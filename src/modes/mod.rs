@@ -28,7 +28,7 @@ const TOLERANCE: f64 = 5e-7;
 /// The convolution runs on the whole box round the shape.
 const MOST_BOX_CELLS: usize = 600_000;
 /// Products times the box's cells. Past this a solve is given up, which takes under a minute.
-const MOST_WORK: usize = 1_500_000_000;
+const MOST_WORK: usize = 4_000_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -95,13 +95,7 @@ impl Network {
         count: usize,
         tolerance: f64,
     ) -> Result<Modes> {
-        let box_cells = cells.cells.len();
-        if box_cells > MOST_BOX_CELLS {
-            let why = format!(
-                "the shape is too spread out to vibrate: its box is over the limit of {MOST_BOX_CELLS} cells"
-            );
-            return Err(Error::TooLarge(why));
-        }
+        let box_cells = box_cells(cells)?;
         let sector =
             |fields: &&'static [Field]| Sector::new(cells, Kernel::new(fields, self.cutoff, cells.size));
         let sectors: Vec<_> = families.iter().map(sector).collect();
@@ -146,6 +140,12 @@ impl Network {
             Failure::NotConverged => "the modes did not converge: the shape is too long and thin".into(),
         })
     }
+}
+
+/// The size of the box round a shape, if it is within the limit.
+pub fn box_cells(cells: &Raster<bool>) -> Result<usize> {
+    let why = || format!("the shape is too spread out: its box is over the limit of {MOST_BOX_CELLS} cells");
+    Some(cells.cells.len()).filter(|&count| count <= MOST_BOX_CELLS).ok_or_else(|| Error::TooLarge(why()))
 }
 
 impl Mode {

@@ -38,10 +38,7 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
     let section = section(nodule, options, &mut notes)?;
     let flat = Standard::new(&section, Body::Slab);
     let network = options.network();
-    let shape = subject(nodule, &section, options)?;
-    if options.three_d && nodule.cells.size[2] == 1 {
-        notes.push("The shape is one slice thick, so its 3D measures are those of a flat plate.".into());
-    }
+    let shape = subject(nodule, &section, options, &mut notes)?;
     let solid = (options.three_d && !options.native).then(|| Standard::new(&shape, Body::Solid));
     let standard = (!options.native).then(|| solid.as_ref().unwrap_or(&flat));
     let (vibrating, blurred) =
@@ -110,9 +107,25 @@ fn filled(shape: Shape, options: &Options) -> Shape {
     if options.native || options.keep_holes { shape } else { shape.with_cells(fill_holes(&shape.cells)) }
 }
 
+fn whole(nodule: &Shape, options: &Options, notes: &mut Vec<String>) -> Shape {
+    let largest = largest_piece(&nodule.cells);
+    if largest.count() < nodule.cells.count() {
+        notes.push("The label is in several pieces; the 3D modes and self-overlap use the largest.".into());
+    }
+    if largest.size[2] == 1 {
+        notes.push("The shape is one slice thick, so its 3D measures are those of a flat plate.".into());
+    }
+    filled(nodule.with_cells(largest), options)
+}
+
 /// What vibrates and is blurred: the section, or in 3D the whole nodule.
-pub(super) fn subject(nodule: &Shape, section: &Shape, options: &Options) -> Result<Shape> {
-    let shape = if options.three_d { filled(nodule.clone(), options) } else { section.clone() };
+pub(super) fn subject(
+    nodule: &Shape,
+    section: &Shape,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Shape> {
+    let shape = if options.three_d { whole(nodule, options, notes) } else { section.clone() };
     let (limit, cells) =
         if options.three_d { (MOST_NATIVE_VOXELS, "voxels") } else { (MOST_NATIVE_PIXELS, "pixels") };
     let count = shape.cells.count();
@@ -121,6 +134,8 @@ pub(super) fn subject(nodule: &Shape, section: &Shape, options: &Options) -> Res
             "the shape is too large to measure natively: {count} {cells} is over the limit of {limit}"
         );
         return Err(Error::TooLarge(why));
+    } else if options.native {
+        crate::modes::box_cells(&shape.cells)?;
     }
     Ok(shape)
 }

@@ -41,7 +41,7 @@ pub fn measure_part(
             section: geometry::section_features(&section),
         },
         Only::Overlap => {
-            let (shape, body) = (subject(nodule, &section, options)?, options.network().body);
+            let (shape, body) = (subject(nodule, &section, options, notes)?, options.network().body);
             let standard = (!options.native).then(|| Standard::new(&shape, body));
             let (image, threshold) =
                 image_to_blur(&grid(&shape, standard.as_ref(), Standard::for_overlap), grey, options);

@@ -15,7 +15,9 @@ const SCENES = {
   share: (page) => press(page, "Share"),
   tour: (page) => press(page, "Tour"),
   async experiments(page) {
-    for (const name of ["End", "Experiments", "Spherical harmonics", "Run"]) await press(page, name);
+    for (const name of ["End", "Experiments", "Spherical harmonics"]) await press(page, name);
+    await page.waitForSelector("#study-harmonics", { visible: true });
+    await press(page, "Run");
     await page.waitForSelector(".plot");
   },
   "empty scan": (page) => press(page, "Scan"),
@@ -34,12 +36,12 @@ const SCENES = {
 /** What sticks out of the window sideways, apart from what a box of its own scrolls. */
 function overflowing() {
   const scrolls = (element) =>
-    element?.matches(".scrolls, .stage, .pad, svg") || (element && scrolls(element.parentElement));
+    element?.matches("[role=region][tabindex], .stage, .pad, svg") || (element && scrolls(element.parentElement));
   const sticksOut = (element) => {
     const { left, right } = element.getBoundingClientRect();
     return element.checkVisibility() && (left < -1 || right > innerWidth + 1) && !scrolls(element.parentElement);
   };
-  const wide = [...document.querySelectorAll("html, main, .panel")].filter(
+  const wide = [...document.querySelectorAll("html, main, .panel:not([role=region][tabindex])")].filter(
     (each) => each.scrollWidth > each.clientWidth + 1,
   );
   return [...wide, ...[...document.querySelectorAll("body *")].filter(sticksOut)].map(
