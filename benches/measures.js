@@ -48,7 +48,7 @@ export async function modes(rig) {
   }
   for (const [job, path] of [
     ["704 voxels", "reference/masks/lidc-3d-0003-3.nii.gz"],
-    ["LIDC 0001-1", "data/lidc/consensus/0001-1.nii.gz"],
+    ["2,577 voxels", "data/lidc/consensus/0018-4.nii.gz"],
   ]) {
     const file = join(rig.shared, path);
     rows.push({

@@ -1,6 +1,5 @@
 // The Explore view: one shape, its motion and its result.
 
-import { errands } from "../bridge.js";
 import { byId, choice, html, isTyping } from "../dom.js";
 import { go } from "../router.js";
 import { openWhereItBelongs } from "../sorting.js";
@@ -51,8 +50,6 @@ export async function exploreView() {
   await restore(live);
   const element = html("div", { id: "explore" });
   startComputing(element);
-  // One idle solve starts the second worker and has the browser optimise the core, before anyone waits on either.
-  errands.call("explore", { sketch: catalogue.examples[1].shape.sketch, options: defaults, noise: 0 }).catch(() => {});
   const motion = motionPanel();
   element.append(shapePanel(catalogue.examples, defaults), motion.element, resultPanel(catalogue));
   const share = shareMenu();
