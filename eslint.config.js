@@ -14,7 +14,7 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
     files: ["www/**"],
-    languageOptions: { globals: { ...globals.browser, ...built } },
+    languageOptions: { globals: { ...globals.browser, ...globals.worker, ...built } },
     // Users' text must stay text.
     rules: {
       "no-restricted-properties": [

@@ -24,7 +24,7 @@ const STEPS = [
   },
   {
     shape: "elliptical",
-    set: { mode: 12, arrows: true },
+    set: { mode: 10, arrows: true },
     say: "A long shape can also swing sideways, within its plane. That is the orange.",
   },
   {
