@@ -7,8 +7,8 @@ use crate::modes::{Body, Modes, Network};
 
 pub const MODES_AREA: usize = 600;
 pub const OVERLAP_AREA: usize = 1_000;
-/// A ball of this volume is nearly seven cutoffs of 3 across; a disc of 600 pixels is under five of 6.
-pub const MODES_VOLUME: usize = 4_000;
+/// A ball of this volume is six cutoffs of 3 across; a disc of 600 pixels is under five of 6.
+pub const MODES_VOLUME: usize = 3_000;
 pub const SOLID_CUTOFF: f64 = 3.0;
 /// Ten blurs are then the same share of a ball's radius as they are of a disc's.
 pub const OVERLAP_VOLUME: usize = 14_000;

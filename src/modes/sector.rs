@@ -89,8 +89,9 @@ impl Problem for Sector {
         // Aiming at fewer modes than this makes the filter so steep that its first steps overshoot.
         let (modes, cells, rim) = (count.max(14) as f64 + 3.0, self.softest.len() as f64, self.rim as f64);
         let k = if self.kernel.fields == SOLID {
-            // modes = V k³ / 3π²
-            libm::cbrt(3.0 * PI * PI * modes / cells)
+            // modes = V k³ / 3π². A free surface adds slower modes, the more so as it exceeds a ball's.
+            let ball_rim = 4.84 * libm::cbrt(cells * cells);
+            libm::cbrt(3.0 * PI * PI * modes / cells) * (0.65 * ball_rim / rim).min(1.0)
         } else {
             // modes = A k² / 4π + P k / 2π
             ((rim * rim + 4.0 * PI * cells * modes).sqrt() - rim) / cells
