@@ -1,6 +1,6 @@
 // Many independent calls, spread over the cores. Plain hosts allow no shared memory, so each has a worker.
 
-import { Bridge } from "./bridge.js";
+import { Bridge, Cancelled } from "./bridge.js";
 
 const MOST_WORKERS = 12;
 
@@ -9,7 +9,7 @@ export class Pool {
   #round = 0;
 
   /**
-   * Runs `work` on every item. If one throws, or `stop` is called, the rest are left undone.
+   * Runs `work` on every item. If one throws, or `stop` is called, the rest are left undone and this rejects.
    * @template Item
    * @param {Iterable<Item>} items
    * @param {(item: Item, bridge: Bridge) => Promise<void>} work
@@ -29,6 +29,7 @@ export class Pool {
       if (round === this.#round) this.stop();
       throw error;
     }
+    if (round !== this.#round) throw new Cancelled();
   }
 
   stop() {

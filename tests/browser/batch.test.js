@@ -89,9 +89,16 @@ test("a worker that dies costs one row", async (t) => {
 
 test("the sample can be stopped, resumed, sorted, reported on and opened", async (t) => {
   const page = await openBatch(t, { width: 390, height: 800 });
+  // From inside the page, since a quick machine could finish before a click arrived from outside.
+  await page.$eval("#batch progress", (bar) => {
+    const watcher = new MutationObserver(() => {
+      if (bar.value === 0) return;
+      watcher.disconnect();
+      bar.previousElementSibling.click();
+    });
+    watcher.observe(bar, { attributes: true });
+  });
   await press(page, "Try a sample of LIDC nodules");
-  await status(page, /left/);
-  await page.$eval("#batch progress", (bar) => bar.previousElementSibling.click());
   await status(page, /Stopped at/);
   await press(page, "Resume");
   await status(page, /Done: 123 inputs, 123 rows\./);

@@ -32,11 +32,35 @@ for (const name of ["classes", "invariance", "harmonics", "noise", "patients"]) 
   });
 }
 
-test("a study can be cancelled, follows the window, exports its plots and opens its shapes", async (t) => {
+for (const tasksDone of [0, 3]) {
+  test(`a study that is cancelled after ${tasksDone} tasks goes no further`, async (t) => {
+    const page = await open(t, { url: `${SITE}#experiments` });
+    await page.waitForSelector("#study-classes");
+    // Both clicks are made inside the page, so that the moment does not depend on the machine's speed.
+    await page.$eval(
+      "#study-classes .row",
+      async ({ children: [run, cancel, progress] }, count) => {
+        run.click();
+        while (progress.value < count)
+          await new Promise((resolve) => new MutationObserver(resolve).observe(progress, { attributes: true }));
+        cancel.click();
+      },
+      tasksDone,
+    );
+    // By the end of another study, this one would have moved on.
+    await page.evaluate(() => (location.hash = "experiments/invariance"));
+    await page.waitForSelector("#study-invariance:not([hidden])");
+    await press(page, "Run");
+    await finished(page, "invariance");
+    assert.equal(await page.$eval("#study-classes progress", (progress) => progress.value), tasksDone);
+    assert.ok(await page.$('#study-classes .report[aria-busy="false"]:empty'));
+  });
+}
+
+test("a study runs after a cancel, follows the window, exports its plots and opens its shapes", async (t) => {
   const page = await open(t, { url: `${SITE}#experiments` });
-  await press(page, "Run");
-  await press(page, "Cancel");
-  await page.waitForSelector('#study-classes .report[aria-busy="false"]:empty');
+  await page.waitForSelector("#study-classes");
+  await page.$eval("#study-classes .row", ({ children: [run, cancel] }) => (run.click(), cancel.click()));
   await press(page, "Run");
   await finished(page, "classes");
   await slide(page, "To mode", 12);

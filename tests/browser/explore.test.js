@@ -267,7 +267,13 @@ test("after 2,000 rapid edits and cancels the result is the shape's, and memory 
         return usedSize + backingStorageSize + embedderHeapUsedSize;
       },
     );
-    return (await Promise.all(usages)).reduce((a, b) => a + b) / 1e6;
+    try {
+      return (await Promise.all(usages)).reduce((a, b) => a + b) / 1e6;
+    } catch (error) {
+      // A worker that was stopped in mid-solve stays listed for a few seconds. Count again without it.
+      if (error.name !== "TargetCloseError") throw error;
+      return memory();
+    }
   };
   await storm(500);
   await draw(page, STAR);

@@ -1,6 +1,6 @@
 // One study: its settings, its run across the workers, and its report.
 
-import { errands } from "../bridge.js";
+import { Cancelled, errands } from "../bridge.js";
 import { button, fill, html, slider } from "../dom.js";
 import { explore } from "../explore/view.js";
 import { download } from "../files.js";
@@ -84,10 +84,26 @@ export function studyPanel({ name, title, question, parameters }) {
   const progress = html("progress", { "aria-label": "Progress", hidden: true });
   const output = html("div", { class: "report" });
   const start = button("Run", () => run(), { class: "primary" });
-  const cancel = button("Cancel", () => pool.stop(), { hidden: true });
+  const cancel = button("Cancel", abandon, { hidden: true });
   /** The last run's results, which serve again when only the way that they are read has changed. */
   let kept = { settings: "", results: /** @type {Float64Array[]} */ ([]) };
-  let newest = 0;
+  /** @type {Run | undefined} The run whose report is wanted. */
+  let wanted;
+  let hasRun = false;
+
+  /** @param {Run | undefined} next */
+  function want(next) {
+    wanted = next;
+    pool.stop();
+    progress.hidden = cancel.hidden = !next;
+    output.ariaBusy = String(Boolean(next));
+  }
+
+  /** What is on show belongs to other settings, so it goes too. */
+  function abandon() {
+    want(undefined);
+    fill(output);
+  }
 
   /** @param {Run} current */
   async function compute(current) {
@@ -95,6 +111,7 @@ export function studyPanel({ name, title, question, parameters }) {
     if (settings === kept.settings) return kept.results;
     /** @type {Float64Array[]} */
     const results = new Array(await errands.call("studyTasks", current));
+    if (current !== wanted) throw new Cancelled();
     Object.assign(progress, { max: results.length, value: 0 });
     await pool.each(results.keys(), async (task, bridge) => {
       results[task] = await bridge.call("studyTask", current, task);
@@ -105,25 +122,20 @@ export function studyPanel({ name, title, question, parameters }) {
   }
 
   async function run() {
-    const [number, current] = [++newest, { study: name, values: { ...values } }];
-    /** @param {boolean} busy */
-    const showBusy = (busy) => {
-      progress.hidden = cancel.hidden = !busy;
-      output.ariaBusy = String(busy);
-    };
-    pool.stop();
-    showBusy(true);
+    const current = { study: name, values: { ...values } };
+    hasRun = true;
+    want(current);
     try {
       const report = await errands.call("studyReport", current, await compute(current));
-      if (number !== newest) return;
+      if (current !== wanted) return;
+      want(undefined);
       fill(output, ...reportBlocks(report, current));
       speak(report.paragraph);
     } catch (error) {
-      // What is on show belongs to other settings.
-      if (number === newest) fill(output);
+      if (current !== wanted) return;
+      abandon();
       complain(error);
     }
-    if (number === newest) showBusy(false);
   }
 
   const controls = parameters.map(({ key, label, min, max, step, value, recomputes }) => {
@@ -135,7 +147,7 @@ export function studyPanel({ name, title, question, parameters }) {
     );
     control.set(value);
     control.input.name = key;
-    control.input.addEventListener(recomputes ? "change" : "input", () => newest > 0 && run());
+    control.input.addEventListener(recomputes ? "change" : "input", () => hasRun && run());
     return control.element;
   });
   const element = html(
