@@ -10,14 +10,13 @@ use crate::lanczos::lanes::Lanes;
 /// Real and imaginary parts.
 pub type Complex<L> = [L; 2];
 
-const RADICES: [usize; 5] = [4, 2, 3, 5, 7];
+const RADICES: [usize; 4] = [4, 2, 3, 5];
 
-/// The first multiple of `unit`, from `least` up, that has no prime factor over 7.
-pub fn good_length(least: usize, unit: usize) -> usize {
-    (least.div_ceil(unit)..)
-        .map(|count| count * unit)
-        .find(|&length| radices(length).product::<usize>() == length)
-        .unwrap_or(least)
+/// The multiples of `unit`, from `least` up, that have no prime factor over 5.
+pub fn good_lengths(least: usize, unit: usize) -> impl Iterator<Item = usize> {
+    (least.div_ceil(unit).max(1)..)
+        .map(move |count| count * unit)
+        .filter(|&length| radices(length).product::<usize>() == length)
 }
 
 fn radices(mut length: usize) -> impl Iterator<Item = usize> {
@@ -51,8 +50,7 @@ impl<L: Lanes> Fourier<L> {
                 (2, span) => self.pass::<2, FORWARD>(rows, span),
                 (3, span) => self.pass::<3, FORWARD>(rows, span),
                 (4, span) => self.pass::<4, FORWARD>(rows, span),
-                (5, span) => self.pass::<5, FORWARD>(rows, span),
-                (_, span) => self.pass::<7, FORWARD>(rows, span),
+                (_, span) => self.pass::<5, FORWARD>(rows, span),
             }
         }
     }

@@ -4,9 +4,9 @@
 
 use wide::f64x4;
 
-use super::fourier::good_length;
 use super::kernel::Kernel;
 use super::layout::Layout;
+use super::packing::Packing;
 use super::planes::Planes;
 use crate::grid::Index;
 use crate::lanczos::Operator;
@@ -14,7 +14,7 @@ use crate::lanczos::lanes::{LANES, Lanes, convert};
 
 /// The kernel's transform, on a box with room enough that no spring wraps round.
 pub struct Spectrum {
-    size: Index,
+    packing: Packing,
     /// At each frequency, the lower triangle of a real symmetric matrix.
     blocks: Vec<f64x4>,
 }
@@ -24,15 +24,13 @@ fn triangle(row: usize, column: usize) -> usize {
 }
 
 impl Spectrum {
-    pub fn new(kernel: &Kernel, shape: Index) -> Self {
-        let size = [0, 1, 2]
-            .map(|axis| good_length(shape[axis] + kernel.reach[axis] as usize, [LANES, LANES, 1][axis]));
-        let (cells, entries) = (size.iter().product::<usize>(), triangle(kernel.fields.len(), 0));
+    pub fn new(kernel: &Kernel, packing: Packing) -> Self {
+        let (cells, entries) = (packing.cells(), triangle(kernel.fields.len(), 0));
         let mut blocks = vec![f64x4::ZERO; cells / LANES * entries];
         // Each entry's transform is real, so two entries share a plane.
-        let mut planes = Planes::<f64x4>::new(size, entries.div_ceil(2));
+        let mut planes = Planes::<f64x4>::new(packing.size, entries.div_ceil(2));
         for offset in kernel.offsets() {
-            let at = [0, 1, 2].map(|axis| (-offset[axis]).rem_euclid(size[axis] as isize) as usize);
+            let at = packing.place(offset.map(|step| -step));
             for (f, g) in (0..kernel.fields.len()).flat_map(|f| (0..=f).map(move |g| (f, g))) {
                 let entry = triangle(f, g);
                 let quarter_turns =
@@ -49,7 +47,7 @@ impl Spectrum {
                 slot.copy_from_slice(&found.as_flattened()[..entries]);
             }
         });
-        Self { size, blocks }
+        Self { packing, blocks }
     }
 }
 
@@ -73,9 +71,10 @@ impl<L: Lanes, const FIELDS: usize> Hessian<L, FIELDS> {
         diagonal: &[f64x4],
         support: &[f64x4],
     ) -> Self {
-        let planes = Planes::new(spectrum.size, FIELDS);
+        let planes = Planes::new(spectrum.packing.size, FIELDS);
+        let place = |first: Index| planes.offset(spectrum.packing.place(first.map(|i| i as isize)));
         Self {
-            places: layout.groups.iter().map(|&(first, _)| planes.offset(first)).collect(),
+            places: layout.groups.iter().map(|&(first, _)| place(first)).collect(),
             lags: std::array::from_fn(|field| kernel.lags(field)),
             spectrum: convert(&spectrum.blocks),
             diagonal: convert(diagonal),

@@ -35,6 +35,7 @@ pub const SOLID: &[Field] = &[field(0, MIDDLE), field(1, MIDDLE), field(2, MIDDL
 /// (H v)ᵢ = Σⱼ own(j − i) vᵢ − Σⱼ coupling(j − i) vⱼ, over the cells j of the shape.
 pub struct Kernel {
     pub fields: &'static [Field],
+    pub cutoff: f64,
     /// The longest offset along each axis.
     pub reach: Offset,
     coupling: Vec<Block>,
@@ -45,7 +46,7 @@ impl Kernel {
     /// `size` is the shape's: no spring reaches further than that.
     pub fn new(fields: &'static [Field], cutoff: f64, size: [usize; 3]) -> Self {
         let reach = size.map(|extent| (cutoff.ceil() as isize - 1).min(extent as isize - 1));
-        let mut kernel = Self { fields, reach, coupling: Vec::new(), own: Vec::new() };
+        let mut kernel = Self { fields, cutoff, reach, coupling: Vec::new(), own: Vec::new() };
         let layers: Vec<usize> =
             (0..3).filter(|&layer| fields.iter().any(|f| f.layers[layer] != 0.0)).collect();
         for [dx, dy, dz] in kernel.offsets() {

@@ -5,6 +5,7 @@ mod fourier;
 mod hessian;
 mod kernel;
 mod layout;
+mod packing;
 mod planes;
 mod sector;
 

@@ -8,6 +8,7 @@ use wide::f64x4;
 use super::hessian::{Hessian, Spectrum};
 use super::kernel::{Block, Field, Kernel, SOLID};
 use super::layout::Layout;
+use super::packing::Packing;
 use crate::grid::{Index, Raster};
 use crate::lanczos::lanes::{LANES, Lanes, extend_orthonormal};
 use crate::lanczos::{Operator, Problem};
@@ -50,7 +51,7 @@ impl Sector {
             top: top(&kernel, &blocks),
             rim: rim.sum(),
             softest: blocks.iter().map(|block| block.diagonal().rows(0, fields).min()).collect(),
-            spectrum: Spectrum::new(&kernel, cells.size),
+            spectrum: Spectrum::new(&kernel, Packing::new(cells, kernel.reach, kernel.cutoff)),
             diagonal,
             layout,
             kernel,
