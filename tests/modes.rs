@@ -165,3 +165,20 @@ fn a_result_does_not_depend_on_what_came_before() {
     solve(&blob(0, [12, 8, 1]));
     assert!(first == solve(&square));
 }
+
+#[test]
+fn large_and_soft_shapes_give_the_same_eigenvalues_when_turned() {
+    // Turning changes the rounding, the start and the FFT's box. The disc's mode 25 nearly ties with its 26.
+    let lobed = Figure::polar(|theta| 1.0 + 0.3 * (3.0 * theta).cos() + 0.2 * (5.0 * theta + 1.0).cos());
+    for (figure, area) in [
+        (lobed, 14_000.0),
+        (Figure::polar(|_| 1.0), 15_000.0),
+        (Figure::polar(|_| 1.0).stretched(25.0), 4_000.0),
+    ] {
+        let cells = figure.draw(area, [0.3, 0.1]).trimmed();
+        let turned = Raster::from_fn([cells.size[1], cells.size[0], 1], |[x, y, _]| cells[[y, x, 0]]);
+        let [own, other] =
+            [cells, turned].map(|cells| Network::PAPER.modes(&cells, 25).unwrap().eigenvalues());
+        assert!(own.iter().zip(&other).all(|(a, b)| (a / b - 1.0).abs() < 3e-7), "{own:?} and {other:?}");
+    }
+}

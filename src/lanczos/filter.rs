@@ -1,63 +1,44 @@
-//! The Chebyshev polynomial p that Lanczos iterates with in place of the operator H.
+//! The function p that Lanczos iterates with in place of the operator H.
 //!
 //! p keeps [ceiling, top] within ±1 and rises steeply below it. One step then does the work of
-//! several, so the basis stays small enough to keep orthogonal in full, at any problem size.
+//! many, so the basis stays small enough to keep orthogonal in full, at any problem size.
 
-use libm::{acosh, cosh, sinh};
-
-use super::Operator;
+use super::chebyshev::Chebyshev;
+use super::inverse::Inverse;
 use super::lanes::Lanes;
+use super::{Operator, Problem};
 
-/// acosh p(0). A steeper filter gives a smaller basis but needs more products.
-const STEEPNESS: f64 = 2.6;
+/// From this degree on, an inverse is usually cheaper than the polynomial.
+const LONG_POLYNOMIAL: usize = 35;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Filter {
-    pub ceiling: f64,
-    pub top: f64,
-    pub degree: usize,
+pub struct Filter<L> {
+    operator: Box<dyn Operator<L>>,
+    pub polynomial: Chebyshev,
+    /// Used in place of the polynomial, if it is there.
+    inverse: Option<Inverse<L>>,
 }
 
-impl Filter {
-    pub fn new(ceiling: f64, top: f64) -> Self {
-        let ideal = STEEPNESS / (2.0 * (ceiling / top).sqrt());
-        // With an odd degree, an eigenvalue past `top` turns negative and cannot pass for a low one.
-        let degree = 2 * (ideal / 2.0) as usize + 1;
-        // A straight line keeps the whole spectrum in order.
-        if degree == 1 {
-            Self { ceiling: top, top: 2.0 * top, degree }
-        } else {
-            Self { ceiling, top, degree }
-        }
+impl<L: Lanes> Filter<L> {
+    pub fn new(problem: &impl Problem, ceiling: f64, may_invert: bool) -> Self {
+        let polynomial = Chebyshev::new(ceiling, problem.top());
+        let inverse =
+            (may_invert && polynomial.degree >= LONG_POLYNOMIAL).then(|| Inverse::new(problem, ceiling));
+        Self { operator: problem.operator(), polynomial, inverse }
     }
 
-    fn centre_and_radius(&self) -> (f64, f64) {
-        ((self.top + self.ceiling) / 2.0, (self.top - self.ceiling) / 2.0)
+    /// p(H) on two vectors end to end; `None` if the inverse proves to cost more than the polynomial would.
+    pub fn apply(&mut self, pair: Vec<L>) -> Option<Vec<L>> {
+        match &mut self.inverse {
+            Some(inverse) => inverse.apply(&mut *self.operator, pair, self.polynomial.degree / 2),
+            None => Some(self.polynomial.apply(&mut *self.operator, pair)),
+        }
     }
 
     /// The eigenvalue λ with p(λ) = `filtered`, and |p′(λ)|; `None` unless λ is under the ceiling.
-    pub fn invert(&self, filtered: f64) -> Option<(f64, f64)> {
-        let (centre, radius) = self.centre_and_radius();
-        let degree = self.degree as f64;
-        (filtered > 1.0 + 1e-9).then(|| {
-            let angle = acosh(filtered) / degree;
-            (centre - radius * cosh(angle), degree * sinh(degree * angle) / (radius * sinh(angle)))
+    pub fn undo(&self, filtered: f64) -> Option<(f64, f64)> {
+        (filtered > 1.0 + 1e-9).then(|| match &self.inverse {
+            Some(inverse) => inverse.undo(filtered),
+            None => self.polynomial.undo(filtered),
         })
-    }
-
-    /// p(H) on two vectors end to end, by Tₖ₊₁ = 2 x Tₖ − Tₖ₋₁ with x = (centre − H) / radius.
-    pub fn apply<L: Lanes>(&self, operator: &mut dyn Operator<L>, pair: Vec<L>) -> Vec<L> {
-        let (centre, radius) = self.centre_and_radius();
-        let mut previous = vec![L::default(); pair.len()];
-        let mut current = pair;
-        for step in 0..self.degree {
-            let factor = if step == 0 { 1.0 } else { 2.0 } / radius;
-            let (centre, factor) = (L::all(centre), L::all(factor));
-            for ((next, &now), &product) in previous.iter_mut().zip(&current).zip(operator.apply(&current)) {
-                *next = factor * (centre * now - product) - *next;
-            }
-            std::mem::swap(&mut previous, &mut current);
-        }
-        current
     }
 }

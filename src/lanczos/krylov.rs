@@ -4,10 +4,10 @@ use nalgebra::DMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use super::Problem;
 use super::band::BandEigen;
 use super::filter::Filter;
 use super::lanes::{Lanes, combination, convert, extend_orthonormal, normalise, remove_parts};
-use super::{Operator, Problem};
 use crate::order::SortByValue;
 
 /// An approximate eigenvalue, from above.
@@ -22,8 +22,7 @@ pub struct Ritz {
 }
 
 pub struct Krylov<L> {
-    operator: Box<dyn Operator<L>>,
-    pub filter: Filter,
+    pub filter: Filter<L>,
     pub block: usize,
     /// The null space, then the Lanczos vectors q. The last `block` are not yet multiplied.
     basis: Vec<Vec<L>>,
@@ -39,9 +38,8 @@ pub struct Krylov<L> {
 }
 
 impl<L: Lanes> Krylov<L> {
-    pub fn new(problem: &impl Problem, filter: Filter, block: usize) -> Self {
+    pub fn new(problem: &impl Problem, filter: Filter<L>, block: usize) -> Self {
         let mut krylov = Self {
-            operator: problem.operator(),
             filter,
             block,
             basis: problem.null_space().iter().map(|vector| convert(vector)).collect(),
@@ -68,18 +66,19 @@ impl<L: Lanes> Krylov<L> {
         self.null_count + self.steps() == self.dimension
     }
 
-    pub fn advance(&mut self, steps: usize) {
+    /// Gives up if the filter does.
+    pub fn advance(&mut self, steps: usize) -> Option<()> {
         for _ in 0..steps.div_ceil(2) {
             // The block is at least two wide, so two vectors are waiting until the space runs out.
             let waiting = &self.basis[self.null_count + self.steps()..];
             let count = waiting.len().min(2);
             if count > 0 {
-                let pair =
-                    self.filter.apply(&mut *self.operator, [&waiting[0][..], &waiting[count - 1]].concat());
+                let pair = self.filter.apply([&waiting[0][..], &waiting[count - 1]].concat())?;
                 pair.chunks(pair.len() / 2).take(count).for_each(|product| self.step(product.to_vec()));
             }
         }
         self.update_ritz();
+        Some(())
     }
 
     pub fn vectors(&self, count: usize) -> Vec<Vec<L>> {
@@ -129,7 +128,7 @@ impl<L: Lanes> Krylov<L> {
         let mut residuals = DMatrix::from_fn(self.block, size, |row, column| entry(size + row, column));
         eigen.left_multiply(&mut residuals);
         let ritz = eigen.values.iter().enumerate().filter_map(|(index, &filtered)| {
-            let (value, slope) = self.filter.invert(filtered)?;
+            let (value, slope) = self.filter.undo(filtered)?;
             let residual = residuals.column(index).norm();
             Some(Ritz { value, radius: residual / slope, leak: residual / (filtered - 1.0), index })
         });

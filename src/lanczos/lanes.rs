@@ -80,6 +80,11 @@ pub fn dot<L: Lanes>(a: &[L], b: &[L]) -> f64 {
     ((sums[0] + sums[1]) + (sums[2] + sums[3])).to_f64().iter().sum()
 }
 
+pub fn add_multiple<L: Lanes>(target: &mut [L], weight: f64, vector: &[L]) {
+    let weight = L::all(weight);
+    target.iter_mut().zip(vector).for_each(|(sum, &term)| *sum += weight * term);
+}
+
 /// target += Σ weightᵢ vectorᵢ
 pub fn add_combination<L: Lanes>(target: &mut [L], weights: &[f64], vectors: &[Vec<L>]) {
     let length = target.len();
@@ -94,8 +99,7 @@ pub fn add_combination<L: Lanes>(target: &mut [L], weights: &[f64], vectors: &[V
         }
     }
     for (&weight, vector) in weight_rest.iter().zip(vector_rest) {
-        let weight = L::all(weight);
-        target.iter_mut().zip(vector).for_each(|(sum, &term)| *sum += weight * term);
+        add_multiple(target, weight, vector);
     }
 }
 

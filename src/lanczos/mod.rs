@@ -1,11 +1,13 @@
 //! The lowest eigenpairs of a symmetric operator with no negative eigenvalues. Knows nothing of shapes.
 //!
-//! Chebyshev-filtered block Lanczos finds the vectors in single precision, and a double-precision
-//! finish gives the eigenvalues and checks the residuals. If that check fails, it all runs again in
+//! Filtered block Lanczos finds the vectors in single precision, and a double-precision finish gives
+//! the eigenvalues and checks the residuals. If a mode is too soft for that, it all runs again in
 //! double precision. The start is seeded, so a result depends on nothing but its problem.
 
 mod band;
+mod chebyshev;
 mod filter;
+mod inverse;
 mod krylov;
 pub mod lanes;
 mod refine;
@@ -24,6 +26,8 @@ pub trait Operator<L> {
 /// One independent block of the operator.
 pub trait Problem {
     fn operator<L: Lanes>(&self) -> Box<dyn Operator<L>>;
+    /// Something like (H + `shift`)⁻¹: symmetric, positive and about as cheap as H. A poor one costs only time.
+    fn preconditioner<L: Lanes>(&self, shift: f64) -> Box<dyn Operator<L>>;
     /// One in each lane that holds an unknown, and zero in the padding.
     fn support(&self) -> &[f64x4];
     /// The number of unknowns.
@@ -54,14 +58,6 @@ pub struct Eigenpair {
     pub problem: usize,
 }
 
-#[derive(Debug, Clone)]
-pub struct Solution {
-    /// By rising eigenvalue.
-    pub pairs: Vec<Eigenpair>,
-    /// Products with H, the finish aside.
-    pub products: usize,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Failure {
     /// There is a zero eigenvalue outside the known null space.
@@ -71,16 +67,15 @@ pub enum Failure {
     NotConverged,
 }
 
-/// The lowest `count` eigenpairs over all the problems together.
-pub fn lowest(problems: &[impl Problem], parameters: &Parameters) -> Result<Solution, Failure> {
+/// The lowest `count` eigenpairs over all the problems together, by rising eigenvalue.
+pub fn lowest(problems: &[impl Problem], parameters: &Parameters) -> Result<Vec<Eigenpair>, Failure> {
     let available = problems.iter().map(|problem| problem.dimension() - problem.null_space().len()).sum();
     if available < parameters.count {
         return Err(Failure::TooFew(available));
     }
     let mut products = 0;
-    let pairs = solve::<f32x4>(problems, parameters, &mut products)
-        .or_else(|_| solve::<f64x4>(problems, parameters, &mut products))?;
-    Ok(Solution { pairs, products })
+    solve::<f32x4>(problems, parameters, &mut products)
+        .or_else(|_| solve::<f64x4>(problems, parameters, &mut products))
 }
 
 fn solve<L: Lanes>(
@@ -88,22 +83,12 @@ fn solve<L: Lanes>(
     parameters: &Parameters,
     products: &mut usize,
 ) -> Result<Vec<Eigenpair>, Failure> {
-    let vectors = search::search::<L, _>(problems, parameters, products)?;
-    let refined =
-        problems.iter().zip(&vectors).enumerate().map(|(i, (p, found))| refine::refine(p, i, found));
-    let mut pairs: Vec<Eigenpair> = refined.flatten().collect();
+    let found = search::search::<L, _>(problems, parameters, products)?;
+    let mut pairs = Vec::new();
+    for (index, (problem, found)) in problems.iter().zip(&found).enumerate() {
+        pairs.extend(refine::refine(problem, index, found, parameters.tolerance)?);
+    }
     pairs.sort_by_value(|pair| pair.value);
     pairs.truncate(parameters.count);
-    for pair in &pairs {
-        let top = problems[pair.problem].top();
-        if pair.value < L::RESOLUTION * top {
-            return Err(Failure::Singular);
-        }
-        // A residual r moves an eigenvalue by at least r² / top. Written so that NaN fails too.
-        let converged = pair.residual.powi(2) / top <= parameters.tolerance * pair.value;
-        if !converged {
-            return Err(Failure::NotConverged);
-        }
-    }
-    if pairs.len() == parameters.count { Ok(pairs) } else { Err(Failure::NotConverged) }
+    Ok(pairs)
 }

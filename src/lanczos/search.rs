@@ -1,5 +1,6 @@
 //! Runs Lanczos on each problem until the lowest eigenvalues of them all are known.
 
+use super::chebyshev::Chebyshev;
 use super::filter::Filter;
 use super::krylov::{Krylov, Ritz};
 use super::lanes::Lanes;
@@ -12,6 +13,15 @@ const FIRST_BLOCK: usize = 2;
 const TIE: f64 = 2e-4;
 /// The first unwanted Ritz value must be this many radii clear of the wanted ones.
 const CLEARANCE: f64 = 50.0;
+/// Rounding mixes vectors whose values are this close, relatively. The finish can part them only if it has both.
+const NEAR: f64 = 0.02;
+
+/// One problem's share of the eigenvectors.
+pub struct Found<L> {
+    /// The wanted ones, and then any that lie just above them.
+    pub vectors: Vec<Vec<L>>,
+    pub wanted: usize,
+}
 
 enum Next {
     Done,
@@ -23,22 +33,25 @@ enum Next {
     },
 }
 
-/// For each problem, its share of the wanted eigenvectors; and the products with H that took.
+/// `products` counts the products with H.
 pub fn search<L: Lanes, P: Problem>(
     problems: &[P],
     parameters: &Parameters,
     products: &mut usize,
-) -> Result<Vec<Vec<Vec<L>>>, Failure> {
+) -> Result<Vec<Found<L>>, Failure> {
     let count = parameters.count;
-    let start = |problem: &P, ceiling: f64, block: usize| {
-        Krylov::<L>::new(problem, Filter::new(ceiling, problem.top()), block)
+    let start = |problem: &P, ceiling: f64, block: usize, may_invert: bool| {
+        Krylov::<L>::new(problem, Filter::new(problem, ceiling, may_invert), block)
     };
-    let mut runs: Vec<_> = problems.iter().map(|p| start(p, p.ceiling(count), FIRST_BLOCK)).collect();
+    let mut runs: Vec<_> = problems.iter().map(|p| start(p, p.ceiling(count), FIRST_BLOCK, true)).collect();
     loop {
         let mut values: Vec<f64> = runs.iter().flat_map(|run| &run.ritz).map(|ritz| ritz.value).collect();
         values.sort_by_value(|&value| value);
         // Ritz values only fall, so one that rounding has swallowed stays swallowed.
-        if runs.iter().any(|run| run.ritz.first().is_some_and(|r| r.value < L::RESOLUTION * run.filter.top)) {
+        if runs
+            .iter()
+            .any(|run| run.ritz.first().is_some_and(|r| r.value < L::RESOLUTION * run.filter.polynomial.top))
+        {
             return Err(Failure::Singular);
         }
         let highest = values.get(count - 1).copied().unwrap_or(f64::INFINITY);
@@ -47,15 +60,26 @@ pub fn search<L: Lanes, P: Problem>(
         let urgency = |i: usize| (runs[i].steps() > 0, problems[i].ceiling(count).to_bits());
         match plans.filter(|(_, next)| !matches!(next, Next::Done)).min_by_key(|&(i, _)| urgency(i)) {
             Some((i, Next::Advance(steps))) => {
-                *products += steps * runs[i].filter.degree;
+                let Chebyshev { ceiling, degree, .. } = runs[i].filter.polynomial;
+                *products += steps * degree;
                 if *products > parameters.most_products {
                     return Err(Failure::NotConverged);
                 }
-                runs[i].advance(steps);
+                if runs[i].advance(steps).is_none() {
+                    runs[i] = start(&problems[i], ceiling, runs[i].block, false);
+                }
             }
-            Some((i, Next::Restart { ceiling, block })) => runs[i] = start(&problems[i], ceiling, block),
+            Some((i, Next::Restart { ceiling, block })) => {
+                runs[i] = start(&problems[i], ceiling, block, true)
+            }
             _ if values.len() < count => return Err(Failure::TooFew(values.len())),
-            _ => return Ok(runs.iter().map(|run| run.vectors(wanted(run, highest))).collect()),
+            _ => {
+                let found = |run: &Krylov<L>| Found {
+                    vectors: run.vectors(wanted(run, (1.0 + NEAR) * highest)),
+                    wanted: wanted(run, highest),
+                };
+                return Ok(runs.iter().map(found).collect());
+            }
         }
     }
 }
@@ -65,7 +89,7 @@ fn wanted<L>(run: &Krylov<L>, highest: f64) -> usize {
 }
 
 fn plan<L: Lanes>(run: &Krylov<L>, highest: f64, parameters: &Parameters) -> Next {
-    let Filter { ceiling, top, degree } = run.filter;
+    let Chebyshev { ceiling, top, degree } = run.filter.polynomial;
     let found = wanted(run, highest);
     let raise_ceiling = Next::Restart { ceiling: 4.0 * ceiling, block: run.block };
     if run.exhausted() {
@@ -103,6 +127,6 @@ fn plan<L: Lanes>(run: &Krylov<L>, highest: f64, parameters: &Parameters) -> Nex
         }
     }
     // A check costs several steps. Each eigenvalue needs about three, and near the end the error falls tenfold in two.
-    let to_converge = ((2.0 * worst.log10()).ceil() as usize).clamp(2, 14.max(run.steps() / 6));
+    let to_converge = ((2.0 * worst.log10() + 1.5).ceil() as usize).clamp(2, 18.max(run.steps() / 6));
     Next::Advance(to_converge.max((3 * found).saturating_sub(run.steps())))
 }

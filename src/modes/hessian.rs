@@ -4,7 +4,7 @@
 
 use wide::f64x4;
 
-use super::kernel::Kernel;
+use super::kernel::{Block, Kernel};
 use super::layout::Layout;
 use super::packing::Packing;
 use super::planes::Planes;
@@ -49,6 +49,24 @@ impl Spectrum {
         });
         Self { packing, blocks }
     }
+
+    /// The spectrum that makes a [`Hessian`] with no diagonal the inverse of H + `shift` for an endless body.
+    pub fn inverted(mut self, kernel: &Kernel, shift: f64) -> Self {
+        let (fields, cells) = (kernel.fields.len(), self.packing.cells() as f64);
+        let own = kernel.own_total() + Block::identity() * shift;
+        for block in self.blocks.chunks_exact_mut(triangle(fields, 0)) {
+            for lane in 0..LANES {
+                let entry = |f, g| block.get(triangle(f, g)).map_or(0.0, |lanes| lanes.as_array()[lane]);
+                let inverse = (own - cells * Block::from_fn(entry))
+                    .cholesky()
+                    .map_or(Block::zeros(), |factor| factor.inverse());
+                for (f, g) in (0..fields).flat_map(|f| (0..=f).map(move |g| (f, g))) {
+                    block[triangle(f, g)].as_mut_array()[lane] = -inverse[(f, g)] / cells;
+                }
+            }
+        }
+        self
+    }
 }
 
 pub struct Hessian<L, const FIELDS: usize> {
@@ -57,7 +75,7 @@ pub struct Hessian<L, const FIELDS: usize> {
     places: Vec<usize>,
     lags: [bool; FIELDS],
     spectrum: Vec<L>,
-    /// By group, then row, then column.
+    /// By group, then row, then column. Empty for a plain convolution.
     diagonal: Vec<L>,
     support: Vec<L>,
     products: Vec<L>,
@@ -130,15 +148,14 @@ impl<L: Lanes, const FIELDS: usize> Operator<L> for Hessian<L, FIELDS> {
             .0
             .iter_mut()
             .zip(second_forces.as_chunks_mut::<FIELDS>().0);
-        let blocks = diagonal
-            .as_chunks::<FIELDS>()
-            .0
-            .as_chunks::<FIELDS>()
-            .0
-            .iter()
-            .zip(support.as_chunks::<FIELDS>().0);
-        for (((motion, &place), (first, second)), (block, used)) in motions().zip(forces).zip(blocks) {
-            let own = multiply(|f, g| block[f][g], &motion);
+        let mut blocks = diagonal.as_chunks::<FIELDS>().0.as_chunks::<FIELDS>().0.iter();
+        for (((motion, &place), (first, second)), used) in
+            motions().zip(forces).zip(support.as_chunks::<FIELDS>().0)
+        {
+            let own = match blocks.next() {
+                Some(block) => multiply(|f, g| block[f][g], &motion),
+                None => [Default::default(); FIELDS],
+            };
             for (f, &[re, im]) in planes.cells[place..place + FIELDS].iter().enumerate() {
                 let force =
                     if lags[f] { [own[f][0] - im, own[f][1] + re] } else { [own[f][0] - re, own[f][1] - im] };

@@ -89,6 +89,11 @@ impl Kernel {
         self.own.chunks(2 * self.reach[0] as usize + 1)
     }
 
+    /// The diagonal block of a cell that has all its neighbours.
+    pub fn own_total(&self) -> Block {
+        self.own.iter().sum()
+    }
+
     /// In a wave through a slab, z motion lags xy motion by a quarter period. Taking that out makes the
     /// kernel's transform real.
     pub fn lags(&self, field: usize) -> bool {
@@ -105,7 +110,7 @@ impl Kernel {
             by_distance
                 [(span + (0..3).map(|axis| direction[axis] * offset[axis]).sum::<isize>()) as usize] += block;
         }
-        let own: Block = self.own.iter().sum();
+        let own = self.own_total();
         let lag: Vec<f64> = (0..count).map(|field| f64::from(self.lags(field))).collect();
         move |k| {
             let mut symbol: DMatrix<f64> = own.view((0, 0), (count, count)).into();

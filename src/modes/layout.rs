@@ -6,6 +6,8 @@ use crate::lanczos::lanes::LANES;
 pub struct Layout {
     /// The first cell of each group that holds any of the shape, and which of its lanes do.
     pub groups: Vec<(Index, [bool; LANES])>,
+    /// Each cell of the shape in reading order, with its group and lane.
+    pub cells: Vec<(Index, usize, usize)>,
 }
 
 impl Layout {
@@ -14,13 +16,10 @@ impl Layout {
             ([x, y, z], std::array::from_fn(|lane| x + lane < cells.size[0] && cells[[x + lane, y, z]]))
         };
         let groups = cells.indices().filter(|index| index[0] % LANES == 0).map(group);
-        Self { groups: groups.filter(|(_, used)| used.contains(&true)).collect() }
-    }
-
-    /// Each cell of the shape in reading order, with its group and lane.
-    pub fn cells(&self) -> impl Iterator<Item = (Index, usize, usize)> + '_ {
-        self.groups.iter().enumerate().flat_map(|(group, &([x, y, z], used))| {
+        let groups: Vec<_> = groups.filter(|(_, used)| used.contains(&true)).collect();
+        let cells = groups.iter().enumerate().flat_map(|(group, &([x, y, z], used))| {
             (0..LANES).filter(move |&lane| used[lane]).map(move |lane| ([x + lane, y, z], group, lane))
-        })
+        });
+        Self { cells: cells.collect(), groups }
     }
 }

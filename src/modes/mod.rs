@@ -71,8 +71,6 @@ pub struct Modes {
     pub atoms: Vec<[f32; 3]>,
     /// From mode 7 up.
     pub modes: Vec<Mode>,
-    /// Products with the Hessian that the solver took.
-    pub products: usize,
 }
 
 impl Network {
@@ -101,12 +99,12 @@ impl Network {
             |fields: &&'static [Field]| Sector::new(cells, Kernel::new(fields, self.cutoff, cells.size));
         let sectors: Vec<_> = families.iter().map(sector).collect();
         let parameters = Parameters { count, tolerance, most_products: MOST_WORK / box_cells.max(10_000) };
-        let solution = lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure))?;
-        let atoms = sectors[0].layout.cells().flat_map(|([x, y, z], ..)| {
+        let pairs = lanczos::lowest(&sectors, &parameters).map_err(|failure| self.explain(failure))?;
+        let atoms = sectors[0].layout.cells.iter().flat_map(|&([x, y, z], ..)| {
             self.layers().map(move |layer| [x as f32, y as f32, (z + layer) as f32 - 1.0])
         });
-        let modes = solution.pairs.iter().map(|pair| self.mode(&sectors[pair.problem], pair));
-        Ok(Modes { atoms: atoms.collect(), modes: modes.collect(), products: solution.products })
+        let modes = pairs.iter().map(|pair| self.mode(&sectors[pair.problem], pair));
+        Ok(Modes { atoms: atoms.collect(), modes: modes.collect() })
     }
 
     fn layers(&self) -> std::ops::Range<usize> {
@@ -115,8 +113,8 @@ impl Network {
 
     fn mode(&self, sector: &Sector, pair: &Eigenpair) -> Mode {
         let fields = sector.kernel.fields;
-        let mut motion = Vec::new();
-        for (_, group, lane) in sector.layout.cells() {
+        let mut motion = Vec::with_capacity(self.layers().len() * sector.layout.cells.len());
+        for &(_, group, lane) in &sector.layout.cells {
             let mut layers = [[0.0; 3]; 3];
             for (field, lanes) in fields.iter().zip(&pair.vector[group * fields.len()..]) {
                 for (atom, weight) in layers.iter_mut().zip(field.layers) {

@@ -13,7 +13,8 @@ use crate::grid::{Index, Raster};
 use crate::lanczos::lanes::{LANES, Lanes, extend_orthonormal};
 use crate::lanczos::{Operator, Problem};
 
-pub struct Sector {
+pub struct Sector<'a> {
+    cells: &'a Raster<bool>,
     pub layout: Layout,
     pub kernel: Kernel,
     spectrum: Spectrum,
@@ -27,12 +28,12 @@ pub struct Sector {
     rim: usize,
 }
 
-impl Sector {
-    pub fn new(cells: &Raster<bool>, kernel: Kernel) -> Self {
+impl<'a> Sector<'a> {
+    pub fn new(cells: &'a Raster<bool>, kernel: Kernel) -> Self {
         let (layout, fields) = (Layout::new(cells), kernel.fields.len());
         let blocks = diagonal_blocks(cells, &layout, &kernel);
         let mut diagonal = vec![f64x4::ZERO; layout.groups.len() * fields * fields];
-        for ((_, group, lane), block) in layout.cells().zip(&blocks) {
+        for ((_, group, lane), block) in layout.cells.iter().copied().zip(&blocks) {
             for (entry, lanes) in
                 diagonal[group * fields * fields..][..fields * fields].iter_mut().enumerate()
             {
@@ -43,8 +44,9 @@ impl Sector {
             cells.get([x as isize + dx, y as isize + dy, z as isize]) != Some(true)
         };
         let rim = layout
-            .cells()
-            .map(|(at, ..)| 2 * (usize::from(is_empty(at, [1, 0])) + usize::from(is_empty(at, [0, 1]))));
+            .cells
+            .iter()
+            .map(|&(at, ..)| 2 * (usize::from(is_empty(at, [1, 0])) + usize::from(is_empty(at, [0, 1]))));
         Self {
             support: vector(&layout, kernel.fields, |_, _| 1.0),
             rigid_motions: rigid_motions(&layout, kernel.fields),
@@ -53,20 +55,36 @@ impl Sector {
             softest: blocks.iter().map(|block| block.diagonal().rows(0, fields).min()).collect(),
             spectrum: Spectrum::new(&kernel, Packing::new(cells, kernel.reach, kernel.cutoff)),
             diagonal,
+            cells,
             layout,
             kernel,
         }
     }
-}
 
-impl Problem for Sector {
-    fn operator<L: Lanes>(&self) -> Box<dyn Operator<L>> {
-        let Self { layout, kernel, spectrum, diagonal, support, .. } = self;
+    fn hessian<L: Lanes>(&self, spectrum: &Spectrum, diagonal: &[f64x4]) -> Box<dyn Operator<L>> {
+        let Self { layout, kernel, support, .. } = self;
         match kernel.fields.len() {
             3 => Box::new(Hessian::<L, 3>::new(layout, kernel, spectrum, diagonal, support)),
             4 => Box::new(Hessian::<L, 4>::new(layout, kernel, spectrum, diagonal, support)),
             _ => Box::new(Hessian::<L, 5>::new(layout, kernel, spectrum, diagonal, support)),
         }
+    }
+}
+
+impl Problem for Sector<'_> {
+    fn operator<L: Lanes>(&self) -> Box<dyn Operator<L>> {
+        self.hessian(&self.spectrum, &self.diagonal)
+    }
+
+    /// The inverse for an endless body, in which the shape is embedded (the fictitious domain method).
+    fn preconditioner<L: Lanes>(&self, shift: f64) -> Box<dyn Operator<L>> {
+        let Self { cells, kernel, .. } = self;
+        // The body must have room to bend between one copy of the shape and the next: about a wave of the last mode.
+        let dimensions = if kernel.fields == SOLID { 3.0 } else { 2.0 };
+        let gap = kernel.cutoff + 0.2 * libm::pow(self.softest.len() as f64, 1.0 / dimensions);
+        let packing = Packing::new(cells, kernel.reach.map(|reach| reach.signum() * gap as isize), gap);
+        let spectrum = Spectrum::new(kernel, packing).inverted(kernel, shift);
+        self.hessian(&spectrum, &[])
     }
 
     fn support(&self) -> &[f64x4] {
@@ -112,23 +130,25 @@ fn vector(layout: &Layout, fields: &[Field], value: impl Fn(Index, &Field) -> f6
             |lane| if used[lane] { value([x + lane, y, z], field) } else { 0.0 },
         ))
     };
-    layout.groups.iter().flat_map(|cells| fields.iter().map(|field| group(cells, field))).collect()
+    let mut values = Vec::with_capacity(layout.groups.len() * fields.len());
+    layout.groups.iter().for_each(|cells| values.extend(fields.iter().map(|field| group(cells, field))));
+    values
 }
 
 /// Those of the three shifts and three turns that these fields can make.
 fn rigid_motions(layout: &Layout, fields: &[Field]) -> Vec<Vec<f64x4>> {
-    let mut motions = Vec::new();
-    for (turns, axis) in [false, true].into_iter().flat_map(|turns| (0..3).map(move |axis| (turns, axis))) {
+    let motion = |turns: bool, axis: usize| {
         let direction = Vector3::ith(axis, 1.0);
-        let motion = vector(layout, fields, |[x, y, z], field| {
+        vector(layout, fields, |[x, y, z], field| {
             let moved = |(weight, height): (&f64, f64)| {
                 let atom = Vector3::new(x as f64, y as f64, z as f64 + height);
                 weight * if turns { direction.cross(&atom) } else { direction }[field.axis]
             };
             field.layers.iter().zip([-1.0, 0.0, 1.0]).map(moved).sum()
-        });
-        extend_orthonormal(&mut motions, motion);
-    }
+        })
+    };
+    let mut motions = Vec::new();
+    (0..6).for_each(|i| extend_orthonormal(&mut motions, motion(i >= 3, i % 3)));
     motions
 }
 
@@ -159,7 +179,7 @@ fn diagonal_blocks(cells: &Raster<bool>, layout: &Layout, kernel: &Kernel) -> Ve
         }
         sum
     };
-    layout.cells().map(|(at, ..)| block(at)).collect()
+    layout.cells.iter().map(|&(at, ..)| block(at)).collect()
 }
 
 /// No eigenvalue exceeds that of the fastest wave in an endless body, nor twice the largest diagonal block's.
