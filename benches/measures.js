@@ -37,14 +37,18 @@ export async function reference(rig) {
 }
 
 export async function modes(rig) {
-  const rows = [];
+  const [rows, growth] = [[], []];
+  let smaller;
   for (const area of [150, 600, 2400, 19_900]) {
     const path = lobedPicture(rig, area);
-    rows.push({
-      job: `Whole result, native, ${area.toLocaleString("en")} px`,
-      ...(await rig.measure([path], { native: true })),
-      peer: rig.modesPeer(path, area <= 600),
-    });
+    const [alone, peer] = [
+      await rig.measure([path], { native: true, only: "modes" }),
+      rig.modesPeer(path, area <= 600),
+    ];
+    rows.push({ job: `Modes alone, native, ${area.toLocaleString("en")} px`, ...alone, peer });
+    rows.push({ job: "The same, whole result", ...(await rig.measure([path], { native: true })), peer });
+    if (smaller) growth.push(Math.log(alone.page / smaller.page) / Math.log(area / smaller.area));
+    smaller = { area, page: alone.page };
   }
   for (const [job, path] of [
     ["704 voxels", "reference/masks/lidc-3d-0003-3.nii.gz"],
@@ -57,19 +61,13 @@ export async function modes(rig) {
       peer: ["SciPy eigsh", rig.peer("solid_modes", file)],
     });
   }
-  const [small, large] = [rows[0].page, rows[3].page];
   const peak = (area) =>
     `${rig.peer("memory", rig.lobula, "measure", "--native", lobedPicture(rig, area)).toFixed(0)} MB`;
   return [
     ...rows,
     {
-      fact: "Time against pixels, in the page, from 150 and from 600 to 19,900",
-      value: [
-        [small, 150],
-        [rows[1].page, 600],
-      ]
-        .map(([time, area]) => `power ${(Math.log(large / time) / Math.log(19_900 / area)).toFixed(2)}`)
-        .join("; "),
+      fact: "Modes alone in the page: the power of pixels, from each size to the next",
+      value: growth.map((power) => power.toFixed(2)).join("; "),
     },
     { fact: "The command's peak memory, native, at 600 and 19,900 px", value: `${peak(600)}; ${peak(19_900)}` },
   ];

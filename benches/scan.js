@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { drop, press, waitForText } from "../tests/browser/drive.js";
+import { drop, press } from "../tests/browser/drive.js";
 
 const SIDE = 512;
 const [PIXEL_MM, SLICE_MM] = [0.7, 0.6];
@@ -134,14 +134,26 @@ async function timeClick(page, ball) {
   return time;
 }
 
+/** The seconds from dropping a folder on the Scan view to the frame that shows its first slice. */
+export async function timeOpening(page, folder) {
+  await page.evaluate(() => {
+    window.openingTime = new Promise((resolve) => {
+      let dropped;
+      addEventListener("drop", (event) => (dropped = event.timeStamp), { capture: true });
+      const label = document.getElementById("slice-number");
+      const drawn = () => label.textContent && resolve((performance.now() - dropped) / 1000);
+      new MutationObserver(drawn).observe(label, { childList: true });
+    });
+  });
+  await drop(page, folder);
+  return page.evaluate(() => window.openingTime);
+}
+
 /** The figures for the 600 slices that `writeSeries` put in `folder`, on a freshly loaded page. */
 export async function measureScan(page, folder) {
   await press(page, "Scan");
   const memory = await watchMemory(page);
-  const start = performance.now();
-  await drop(page, folder);
-  await waitForText(page, "#slice-number", /of 600/);
-  const openSeconds = (performance.now() - start) / 1000;
+  const openSeconds = await timeOpening(page, folder);
   const clicks = [];
   for (const ball of BALLS) clicks.push(await timeClick(page, ball));
   clicks.sort((a, b) => a - b);

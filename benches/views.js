@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url";
 import { DIST } from "../scripts/site.js";
 import { curve, draw, press } from "../tests/browser/drive.js";
 import { batchSeconds } from "./batch.js";
-import { median, stopwatch } from "./rig.js";
-import { measureScan, writeSeries } from "./scan.js";
+import { median, repeated, stopwatch } from "./rig.js";
+import { measureScan, timeOpening, writeSeries } from "./scan.js";
 
 const CORES = availableParallelism();
 
@@ -40,6 +40,7 @@ export async function scan(rig) {
     },
     {
       job: "Opening a CT series, 512 × 512 × 16",
+      page: await repeated(() => rig.onPage((page) => timeOpening(page, small), { hash: "#scan" })),
       command: await rig.command(["info", small]),
       peer: ["SimpleITK", rig.peer("series", small)],
     },

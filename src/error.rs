@@ -11,6 +11,10 @@ pub enum Error {
     /// The file was read, but holds no shape that can be measured as asked.
     #[error("{0}")]
     Unmeasurable(String),
+    #[error(
+        "this is a grey scan, not a mask: outline a nodule first, with `lobula outline` or in the Scan view"
+    )]
+    GreyScan,
     /// A setting is out of range.
     #[error("{0}")]
     BadOption(String),

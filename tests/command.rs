@@ -80,13 +80,16 @@ fn a_part_alone_equals_that_part_of_the_whole() {
     save(&paper_shape(Class::Irregular, &mut stream(8, 0)).draw(300.0, [0.0; 2]), folder.join("a.png"));
     for settings in ["--blurs 7", "--native", "--3d"] {
         let whole = &json(&lobula(&folder, &format!("measure a.png --format json {settings}")))[0];
-        for (only, fields) in
-            [("overlap", &["self_overlap"][..]), ("geometry", &["section", "volume", "unit"])]
-        {
+        let of_modes = if settings == "--3d" { &["eigenvalues"][..] } else { &["eigenvalues", "projection"] };
+        for (only, fields) in [
+            ("modes", of_modes),
+            ("overlap", &["self_overlap"]),
+            ("geometry", &["section", "volume", "unit"]),
+        ] {
             let part =
                 &json(&lobula(&folder, &format!("measure a.png --format json {settings} --only {only}")))[0];
             assert!(
-                fields.iter().all(|&field| part[field] == whole[field]) && part.get("eigenvalues").is_none()
+                fields.iter().all(|&field| part[field] == whole[field]) && part.get("shape_class").is_none()
             );
         }
     }

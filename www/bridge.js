@@ -3,10 +3,11 @@
 /**
  * @typedef {typeof import("../pkg/lobula.js")} Core
  * @typedef {{ [Key in keyof Core]: Core[Key] extends (...args: never) => unknown ? Key : never }[keyof Core]} Name
- * @typedef {{ name: Name, args: unknown[], reporter: number, hasFiles: boolean }} Call
+ * @typedef {{ name: Name, args: unknown[], reporter: number, hasFiles: boolean, wakes: boolean }} Call
  * @typedef {{ kind: "started" | "needs bytes" } | { kind: "progress", values: unknown[] } | { kind: "done", value: unknown }
- *   | { kind: "failed" | "died", message: string }} Reply
- * @typedef {{ name: Name, args: unknown[], resolve: (value: never) => void, reject: (error: Error) => void }} Job
+ *   | { kind: "failed" | "died", message: string, cause?: unknown }} Reply
+ * @typedef {{ name: Name, args: unknown[], heldBack: boolean, resolve: (value: never) => void,
+ *   reject: (error: Error) => void }} Job
  */
 
 /** A call that is newer waits this long for the one under way, and then stops it. */
@@ -15,6 +16,8 @@ const PATIENCE_MS = 400;
 const SILENCE_MS = 2500;
 
 export class Cancelled extends Error {}
+/** The worker died during the call, and all that it held is gone. */
+export class Died extends Error {}
 
 /** @type {Promise<ArrayBuffer> | undefined} */
 let coreBytes;
@@ -50,30 +53,32 @@ export class Bridge {
   #worker;
   /** @type {Job[]} The first is under way. */
   #jobs = [];
+  /** How many of the jobs the worker has been given. */
+  #sent = 0;
+  #sending = false;
   #watchdog = 0;
   #impatience = 0;
 
   /**
-   * Calls run in order. One argument may be a function, which hears the core's progress.
+   * Calls run in order, and queue in the worker so that it never waits for the main thread.
+   * One argument may be a function, which hears the core's progress.
    * @template {Name} Key
    * @param {Key} name
    * @param {Parameters<Core[Key]>} args
    * @returns {Promise<ReturnType<Core[Key]>>}
    */
   call(name, ...args) {
-    return new Promise((resolve, reject) => {
-      if (this.#jobs.push({ name, args, resolve, reject }) === 1) this.#send();
-    });
+    return this.#add(name, args, false);
   }
 
   /**
-   * The newest request wins: calls that are still waiting are cancelled, and so is a slow one under way.
+   * The newest request wins: calls that are still held back are cancelled, and so is a slow one under way.
    * @type {Bridge["call"]}
    */
   latest(name, ...args) {
-    for (const job of this.#jobs.splice(1)) job.reject(new Cancelled());
+    for (const job of this.#jobs.splice(Math.max(this.#sent, 1))) job.reject(new Cancelled());
     if (this.#jobs.length > 0) this.#impatience ||= setTimeout(() => this.#abandon(new Cancelled()), PATIENCE_MS);
-    return this.call(name, ...args);
+    return this.#add(name, args, true);
   }
 
   /** Cancels every call, and frees the worker's memory. */
@@ -82,21 +87,40 @@ export class Bridge {
     this.#abandon(new Cancelled());
   }
 
+  /**
+   * @param {Name} name
+   * @param {unknown[]} args
+   * @param {boolean} heldBack
+   * @returns {Promise<never>}
+   */
+  #add(name, args, heldBack) {
+    return new Promise((resolve, reject) => {
+      this.#jobs.push({ name, args, heldBack, resolve, reject });
+      this.#send();
+    });
+  }
+
   async #send() {
-    const job = this.#jobs[0];
-    try {
-      const bytes = await (coreBytes ??= loadCore());
-      const reporter = job.args.findIndex((value) => typeof value === "function");
-      const given = job.args.map((value, index) => (index === reporter ? null : value));
-      const args = workersReadFiles ? given : await Promise.all(given.map(asBytes));
-      if (job !== this.#jobs[0]) return;
-      const hasFiles = workersReadFiles && args.some(holdsFiles);
-      (this.#worker ??= this.#start(bytes)).postMessage({ name: job.name, args, reporter, hasFiles });
-      this.#watchdog = setTimeout(() => (this.#discard(), this.#send()), SILENCE_MS);
-    } catch (error) {
-      coreBytes = undefined;
-      if (job === this.#jobs[0]) this.#abandon(/** @type {Error} */ (error));
+    if (this.#sending) return;
+    this.#sending = true;
+    for (let job; (job = this.#jobs[this.#sent]) && !(job.heldBack && this.#sent > 0);) {
+      try {
+        const bytes = await (coreBytes ??= loadCore());
+        const reporter = job.args.findIndex((value) => typeof value === "function");
+        const given = job.args.map((value, index) => (index === reporter ? null : value));
+        const args = workersReadFiles ? given : await Promise.all(given.map(asBytes));
+        if (job !== this.#jobs[this.#sent]) continue;
+        const [hasFiles, wakes] = [workersReadFiles && args.some(holdsFiles), this.#sent === 0];
+        (this.#worker ??= this.#start(bytes)).postMessage({ name: job.name, args, reporter, hasFiles, wakes });
+        if (wakes) this.#watchdog = setTimeout(() => this.#restart(), SILENCE_MS);
+        this.#sent++;
+      } catch (error) {
+        coreBytes = undefined;
+        this.#jobs = this.#jobs.filter((other) => other !== job);
+        job.reject(/** @type {Error} */ (error));
+      }
     }
+    this.#sending = false;
   }
 
   /** @param {ArrayBuffer} bytes */
@@ -112,12 +136,12 @@ export class Bridge {
   #receive(reply) {
     clearTimeout(this.#watchdog);
     if (reply.kind === "done") this.#next()?.resolve(/** @type {never} */ (reply.value));
-    else if (reply.kind === "failed") this.#next()?.reject(new Error(reply.message));
+    else if (reply.kind === "failed") this.#next()?.reject(new Error(reply.message, { cause: reply.cause }));
     else if (reply.kind === "died")
-      this.#abandon(new Error(`the computation stopped, perhaps for lack of memory (${reply.message})`));
+      this.#abandon(new Died(`the computation stopped, perhaps for lack of memory (${reply.message})`));
     else if (reply.kind === "needs bytes") {
       workersReadFiles = false;
-      this.#send();
+      this.#restart();
     } else if (reply.kind === "progress")
       this.#jobs[0].args.find((value) => typeof value === "function")?.(...reply.values);
   }
@@ -128,11 +152,17 @@ export class Bridge {
     this.#next()?.reject(error);
   }
 
+  #restart() {
+    this.#discard();
+    this.#send();
+  }
+
   #discard() {
     clearTimeout(this.#watchdog);
     if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker?.terminate();
     this.#worker = undefined;
+    this.#sent = 0;
   }
 
   /** Moves on, and returns the job that was under way. */
@@ -140,7 +170,8 @@ export class Bridge {
     clearTimeout(this.#impatience);
     this.#impatience = 0;
     const finished = this.#jobs.shift();
-    if (this.#jobs.length > 0) this.#send();
+    this.#sent = Math.max(this.#sent - 1, 0);
+    this.#send();
     return finished;
   }
 }

@@ -1,13 +1,11 @@
 // Sends the files that are given to Explore to the view that suits them.
 
 import { Cancelled } from "./bridge.js";
-import { byId } from "./dom.js";
 import { openShape, reader } from "./explore/uploads.js";
 import { go } from "./router.js";
 
 /** A series nearly always shows in this many files, which spares reading every header twice. Tables count too. */
 const SAMPLE = 24;
-const GREY_SCAN = ": This is a grey scan, not a mask";
 
 /** @param {import("./files.js").Upload[]} uploads */
 async function destination(uploads) {
@@ -20,11 +18,8 @@ async function destination(uploads) {
 export async function openWhereItBelongs(uploads) {
   // Files that cannot be sorted stay in Explore, which says what is wrong with them.
   let view = await destination(uploads).catch((error) => (error instanceof Cancelled ? null : "explore"));
-  if (view === "explore") {
-    await openShape(uploads);
-    // Only its values tell a grey volume from a mask. Explore reads it first, so that a mask is read once.
-    view = byId("message").textContent?.includes(GREY_SCAN) ? "scan" : null;
-  }
+  // Only its values tell a grey volume from a mask. Explore reads it first, so that a mask is read once.
+  if (view === "explore") view = await openShape(uploads);
   if (!view) return;
   // Its memory may have grown to hold a scan.
   reader.stop();

@@ -25,7 +25,7 @@ onmessage = async ({ data }) => {
     return;
   }
   if (data.hasFiles && !(readsFiles ??= canReadFiles())) return send({ kind: "needs bytes" });
-  send({ kind: "started" });
+  if (data.wakes) send({ kind: "started" });
   try {
     await ready;
     /** @param {unknown[]} values */
@@ -35,6 +35,10 @@ onmessage = async ({ data }) => {
   } catch (error) {
     // The core's own errors are plain ones. After anything else its memory cannot be trusted.
     const orderly = error instanceof Error && error.name === "Error";
-    send(orderly ? { kind: "failed", message: error.message } : { kind: "died", message: String(error) });
+    send(
+      orderly
+        ? { kind: "failed", message: error.message, cause: error.cause }
+        : { kind: "died", message: String(error) },
+    );
   }
 };

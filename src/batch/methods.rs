@@ -1,6 +1,6 @@
 //! A paragraph for a paper's methods, from the settings.
 
-use crate::modes::{FIRST_MODE, LAST_MODE};
+use crate::modes::FIRST_MODE;
 use crate::pipeline::{Options, VERSION};
 use crate::standard::{MODES_AREA, MODES_VOLUME, OVERLAP_AREA, OVERLAP_VOLUME};
 
@@ -68,7 +68,7 @@ fn modes(options: &Options) -> String {
         "Normal modes {FIRST_MODE} to {} (Stember, J Digit Imaging 2015) were found by the Lanczos method for an elastic \
          network with {atoms}, joined by equal springs when closer than {cutoff} grid steps. The projection is the \
          mean in-plane motion of {motion} {first} to {last}, scaled by the square root of the number of pseudoatoms.",
-        last.max(LAST_MODE)
+        options.last_mode()
     )
 }
 

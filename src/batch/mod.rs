@@ -8,7 +8,6 @@ mod methods;
 mod plan;
 mod runner;
 mod sample;
-mod zips;
 
 pub use job::{Job, Parcel, Plan};
 pub use methods::methods;

@@ -6,9 +6,8 @@ use super::cohort::{self, Line};
 use super::finder::{Finder, tidy};
 use super::job::parcels;
 use super::listed::listing;
-use super::zips::Zips;
 use super::{Job, Plan};
-use crate::formats::{self, Entry, Files, Kind};
+use crate::formats::{self, Entry, Files, Kind, Zips};
 
 const TABLES: [&str; 4] = ["csv", "tsv", "tab", "txt"];
 const WORKBOOKS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::zips::Zips;
 use super::{Job, Parcel};
-use crate::formats::{self, Entry, Files, Kind, Opened};
+use crate::formats::{self, Entry, Files, Kind, Opened, Zips};
 use crate::grid::{Grid, Shape};
 use crate::outline::Found;
 use crate::pipeline::{self, Options, Row};
@@ -31,10 +30,9 @@ impl<'a> Runner<'a> {
     /// At least one row. `keep` takes what the caller wants of each nodule's shape.
     pub fn run<Kept>(&mut self, job: &Job, keep: impl Fn(&Shape) -> Kept) -> Vec<(Row, Option<Kept>)> {
         let mut rows = match self.nodules(job) {
-            Ok(found) => {
-                let kept = found.nodules.iter().map(|nodule| Some(keep(&nodule.mask.shape())));
-                pipeline::measure_found(&job.input, &found, self.options).zip(kept).collect()
-            }
+            Ok(found) => pipeline::measure_found(&job.input, &found, self.options)
+                .map(|(row, shape)| (row, Some(keep(&shape))))
+                .collect(),
             Err(error) => {
                 vec![(Row { label: job.label, ..Row::failed(&job.input, &error, self.options) }, None)]
             }

@@ -25,7 +25,7 @@ pub struct Arguments {
     /// Measure nothing, and print a methods paragraph for these settings
     #[arg(long)]
     methods: bool,
-    /// Skip the modes, which take most of the time, and give only this
+    /// Give only this family of measures, which is quicker
     #[arg(long, requires = "format", conflicts_with = "methods")]
     only: Option<Only>,
     /// Measure the cells as given: no resampling, and holes are kept

@@ -8,7 +8,7 @@ use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{Files, ReadSeek, Source, damaged, limits};
+use super::{Files, ReadSeek, Source, damaged, limits, sought};
 use crate::Result;
 
 const BLOCK: u64 = 1 << 17;
@@ -20,18 +20,16 @@ pub(super) struct Archive<'a> {
 
 impl<'a> Archive<'a> {
     /// A zip inside another cannot be read out of order, so it is held in memory, out of an `allowance` of bytes.
-    pub fn new(Source { mut reader, len }: Source<'a>, allowance: Option<&mut u64>) -> Result<Self> {
-        if let Some(left) = allowance {
-            limits::at_most(
-                (limits::INFLATED_BYTES - *left).saturating_add(len),
-                limits::INFLATED_BYTES,
-                "bytes of zips in a zip",
-            )?;
-            *left -= len;
-            let mut bytes = limits::room(len as usize)?;
-            reader.read_to_end(&mut bytes)?;
-            reader = Box::new(Cursor::new(bytes));
-        }
+    pub fn nested(Source { mut reader, len }: Source<'_>, allowance: &mut u64) -> Result<Self> {
+        let total = (limits::INFLATED_BYTES - *allowance).saturating_add(len);
+        limits::at_most(total, limits::INFLATED_BYTES, "bytes of zips in a zip")?;
+        *allowance -= len;
+        let mut bytes = limits::room(len as usize)?;
+        reader.read_to_end(&mut bytes)?;
+        Self::new(Source { reader: Box::new(Cursor::new(bytes)), len })
+    }
+
+    pub fn new(Source { reader, len }: Source<'a>) -> Result<Self> {
         let file = Window { shared: Rc::new(RefCell::new(reader)), at: 0, end: len };
         let index = ZipArchive::new(BufReader::new(file.clone())).map_err(|error| damaged("zip", error))?;
         limits::at_most(index.len() as u64, limits::FILES as u64, "files")?;
@@ -102,12 +100,7 @@ impl Read for Window<'_> {
 
 impl Seek for Window<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let at = match to {
-            SeekFrom::Start(at) => Some(at),
-            SeekFrom::Current(by) => self.at.checked_add_signed(by),
-            SeekFrom::End(by) => self.end.checked_add_signed(by),
-        };
-        self.at = at.ok_or(io::ErrorKind::InvalidInput)?;
+        self.at = sought(to, self.at, self.end)?;
         Ok(self.at)
     }
 }

@@ -1,9 +1,19 @@
 //! Named files that are read only when asked for.
 
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 pub trait ReadSeek: Read + Seek {}
 impl<T: Read + Seek> ReadSeek for T {}
+
+/// Where a seek leads from `position`, in a file that ends at `end`.
+pub fn sought(to: SeekFrom, position: u64, end: u64) -> io::Result<u64> {
+    let target = match to {
+        SeekFrom::Start(target) => Some(target),
+        SeekFrom::Current(offset) => position.checked_add_signed(offset),
+        SeekFrom::End(offset) => end.checked_add_signed(offset),
+    };
+    Ok(target.ok_or(io::ErrorKind::InvalidInput)?)
+}
 
 /// An open file. The readers do their own buffering, and ask for large blocks.
 pub struct Source<'a> {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::job::Job;
 use super::{Entry, Files};
 use crate::Result;
-use crate::grid::{Index, Unit};
+use crate::grid::{Index, Unit, Voxels};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -30,10 +30,15 @@ pub fn info(files: &dyn Files, entry: &Entry) -> Result<Info> {
     let volume = &opened.volume;
     let mut tally = Tally { min: f64::INFINITY, max: f64::NEG_INFINITY, sum: 0.0, count: 0 };
     match opened.picture.as_ref().and_then(|picture| picture.colour.as_ref()) {
-        Some(colour) => tally.add(colour.as_flattened()),
+        Some(colour) => tally.add_whole(colour.as_flattened()),
         None => {
             for voxels in std::iter::once(&volume.voxels).chain(&opened.layers) {
-                crate::each_type!(voxels, cells => tally.add(cells));
+                match voxels {
+                    Voxels::U8(cells) => tally.add_whole(cells),
+                    Voxels::I16(cells) => tally.add_whole(cells),
+                    Voxels::U16(cells) => tally.add_whole(cells),
+                    Voxels::F32(cells) => tally.add_floats(cells),
+                }
             }
         }
     }
@@ -60,7 +65,28 @@ struct Tally {
 }
 
 impl Tally {
-    fn add<T: Copy + Into<f32>>(&mut self, cells: &[T]) {
+    fn add(&mut self, low: f64, high: f64, sum: f64, count: usize) {
+        *self = Self {
+            min: self.min.min(low),
+            max: self.max.max(high),
+            sum: self.sum + sum,
+            count: self.count + count,
+        };
+    }
+
+    fn add_whole<T: Copy + Ord + Into<i32>>(&mut self, cells: &[T]) {
+        // Few enough that their sum fits in 32 bits.
+        for block in cells.chunks(1 << 14) {
+            let (mut low, mut high, mut sum) = (block[0], block[0], 0);
+            for &cell in block {
+                (low, high) = (low.min(cell), high.max(cell));
+                sum += cell.into();
+            }
+            self.add(low.into().into(), high.into().into(), sum.into(), block.len());
+        }
+    }
+
+    fn add_floats(&mut self, cells: &[f32]) {
         // Separate lanes, so that the loop vectorises.
         const LANES: usize = 8;
         let (mut low, mut high) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
@@ -73,12 +99,11 @@ impl Tally {
         };
         let (groups, rest) = cells.as_chunks::<LANES>();
         for group in groups {
-            (0..LANES).for_each(|lane| add(lane, group[lane].into()));
+            (0..LANES).for_each(|lane| add(lane, group[lane]));
         }
-        rest.iter().for_each(|&cell| add(0, cell.into()));
+        rest.iter().for_each(|&cell| add(0, cell));
         for lane in 0..LANES {
-            (self.min, self.max) = (self.min.min(low[lane].into()), self.max.max(high[lane].into()));
-            (self.sum, self.count) = (self.sum + sums[lane], self.count + counts[lane] as usize);
+            self.add(low[lane].into(), high[lane].into(), sums[lane], counts[lane] as usize);
         }
     }
 }

@@ -23,19 +23,20 @@ mod segments;
 mod survey;
 mod text_header;
 mod tiff;
+mod zips;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::Disk;
 pub use entry::{Entry, Kind};
-pub use files::{Files, Memory, ReadSeek, Source};
+pub use files::{Files, Memory, ReadSeek, Source, sought};
 pub use info::{Info, info};
 pub use nifti_writer::write_nifti;
 pub use opened::{Opened, Picture, Segment};
 pub use survey::survey;
+pub use zips::Zips;
 
 use crate::grid::Grid;
 use crate::{Error, Result};
-use archive::Archive;
 use entry::Format;
 use job::Job;
 
@@ -62,17 +63,10 @@ pub fn open_bytes(name: &str, bytes: &[u8]) -> Result<Opened> {
 }
 
 fn read(entry: &Entry, job: &mut Job) -> Result<Opened> {
-    read_within(entry, 0, job)
-}
-
-/// Opens the entry's zips from number `depth` inwards, and then the entry.
-fn read_within(entry: &Entry, depth: usize, job: &mut Job) -> Result<Opened> {
-    if let Some(zip) = entry.archives.get(depth) {
-        let mut allowance = limits::INFLATED_BYTES;
-        let files = &Archive::new(job.files.open(zip)?, (depth > 0).then_some(&mut allowance))?;
-        let mut inner = Job { files, onto: job.onto, progress: job.progress, as_stored: job.as_stored };
-        return read_within(entry, depth + 1, &mut inner);
-    }
+    let mut zips = Zips::new(job.files);
+    let (files, entry) = zips.reach(entry)?;
+    let (entry, job) =
+        (&entry, &mut Job { files, onto: job.onto, progress: job.progress, as_stored: job.as_stored });
     let name = entry.parts.first().map_or("", String::as_str);
     match &entry.format {
         Format::Picture => picture::read(&job.bytes(name)?),

@@ -84,7 +84,9 @@ impl Survey<'_> {
         if self.depth == 0 {
             *self.allowance = limits::INFLATED_BYTES;
         }
-        let archive = Archive::new(self.files.open(name)?, (self.depth > 0).then_some(self.allowance))?;
+        let source = self.files.open(name)?;
+        let archive =
+            if self.depth == 0 { Archive::new(source) } else { Archive::nested(source, self.allowance) }?;
         let found = survey_within(&archive, self.depth + 1, self.allowance);
         if found.is_empty() {
             return Err(unreadable("the zip is empty"));

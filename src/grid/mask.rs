@@ -19,13 +19,17 @@ impl Mask {
     pub fn shape(&self) -> Shape {
         let order = self.grid.patient_order();
         let stored = self.cells.trimmed();
-        let cells = Raster::from_fn(order.map(|(axis, _)| stored.size[axis]), |index| {
-            let mut from = [0; 3];
-            for (&(axis, backwards), i) in order.iter().zip(index) {
-                from[axis] = if backwards { stored.size[axis] - 1 - i } else { i };
-            }
-            stored[from]
-        });
+        let cells = if order == [(0, false), (1, false), (2, false)] {
+            stored
+        } else {
+            Raster::from_fn(order.map(|(axis, _)| stored.size[axis]), |index| {
+                let mut from = [0; 3];
+                for (&(axis, backwards), i) in order.iter().zip(index) {
+                    from[axis] = if backwards { stored.size[axis] - 1 - i } else { i };
+                }
+                stored[from]
+            })
+        };
         let steps =
             order.map(|(axis, backwards)| self.grid.axes.column(axis) * if backwards { -1.0 } else { 1.0 });
         Shape::new(cells, Matrix3::from_columns(&steps), self.grid.unit)

@@ -104,12 +104,13 @@ fn connect<T: Copy + PartialEq>(size: Index, cells: &[T], background: T, corners
     for (row, values) in cells.chunks(width.max(1)).enumerate() {
         let (y, z, mut x) = (row % height, row / height, 0);
         row_starts.push(runs.len());
-        for same in values.chunk_by(|a, b| a == b) {
-            if same[0] != background {
+        while let Some(&value) = values.get(x) {
+            let end = x + 1 + leading(&values[x + 1..], value);
+            if value != background {
                 parents.push(runs.len());
-                runs.push((same[0], Run { x: x..x + same.len(), y, z }));
+                runs.push((value, Run { x: x..end, y, z }));
             }
-            x += same.len();
+            x = end;
         }
         for &(dy, back) in neighbours {
             let other_y = y.wrapping_add_signed(dy);
@@ -145,6 +146,14 @@ fn connect<T: Copy + PartialEq>(size: Index, cells: &[T], background: T, corners
         piece.runs.push(run);
     }
     found
+}
+
+/// How many cells at the start equal `value`.
+fn leading<T: Copy + PartialEq>(cells: &[T], value: T) -> usize {
+    // A fold over a block of fixed length vectorises.
+    let is_even = |block: &&[T; 16]| block.iter().fold(true, |all, &cell| all & (cell == value));
+    let blocks = 16 * cells.as_chunks().0.iter().take_while(is_even).count();
+    blocks + cells[blocks..].iter().take_while(|&&cell| cell == value).count()
 }
 
 fn root(parents: &mut [usize], mut run: usize) -> usize {

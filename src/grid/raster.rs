@@ -86,14 +86,7 @@ impl Raster<bool> {
 
     /// The corner and size of the smallest box round the set cells.
     pub fn bounds(&self) -> Option<(Index, Index)> {
-        let (mut low, mut high) = ([usize::MAX; 3], [0; 3]);
-        for index in self.members() {
-            for axis in 0..3 {
-                low[axis] = low[axis].min(index[axis]);
-                high[axis] = high[axis].max(index[axis]);
-            }
-        }
-        (low[0] != usize::MAX).then(|| (low, [0, 1, 2].map(|axis| high[axis] - low[axis] + 1)))
+        super::align::occupied(self.size, &self.cells)
     }
 
     /// Cropped to the set cells; unchanged if there are none.

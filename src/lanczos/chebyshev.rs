@@ -5,9 +5,6 @@ use libm::{acosh, cosh, sinh};
 use super::Operator;
 use super::lanes::Lanes;
 
-/// acosh p(0). A steeper filter gives a smaller basis but needs more products.
-const STEEPNESS: f64 = 2.6;
-
 #[derive(Debug, Clone, Copy)]
 pub struct Chebyshev {
     pub ceiling: f64,
@@ -16,8 +13,9 @@ pub struct Chebyshev {
 }
 
 impl Chebyshev {
-    pub fn new(ceiling: f64, top: f64) -> Self {
-        let ideal = STEEPNESS / (2.0 * (ceiling / top).sqrt());
+    /// `steepness` is about acosh p(0).
+    pub fn new(ceiling: f64, top: f64, steepness: f64) -> Self {
+        let ideal = steepness / (2.0 * (ceiling / top).sqrt());
         // With an odd degree, an eigenvalue past `top` turns negative and cannot pass for a low one.
         let degree = 2 * (ideal / 2.0) as usize + 1;
         // A straight line keeps the whole spectrum in order.

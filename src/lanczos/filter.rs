@@ -20,7 +20,9 @@ pub struct Filter<L> {
 
 impl<L: Lanes> Filter<L> {
     pub fn new(problem: &impl Problem, ceiling: f64, may_invert: bool) -> Self {
-        let polynomial = Chebyshev::new(ceiling, problem.top());
+        // A steeper filter gives a smaller basis but needs more products, which are cheap in a small problem.
+        let steepness = if problem.dimension() < 1_200 { 3.8 } else { 2.6 };
+        let polynomial = Chebyshev::new(ceiling, problem.top(), steepness);
         let inverse =
             (may_invert && polynomial.degree >= LONG_POLYNOMIAL).then(|| Inverse::new(problem, ceiling));
         Self { operator: problem.operator(), polynomial, inverse }

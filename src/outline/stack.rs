@@ -10,13 +10,10 @@ use crate::{Error, Result};
 /// With no more values than this, a volume is a mask however ragged it is.
 const FEW_LABELS: usize = 16;
 const MOST_LABELS: usize = 4_096;
-const GREY_SCAN: &str =
-    "this is a grey scan, not a mask: outline a nodule first, with `lobula outline` or in the Scan view";
 
 /// Whether a file holds several grey slices, and so is no mask.
 pub fn is_scan(opened: &Opened) -> bool {
-    opened.volume.grid.size[2] > 1
-        && super::nodules(opened, &Default::default()) == Err(Error::Unmeasurable(GREY_SCAN.into()))
+    opened.volume.grid.size[2] > 1 && super::nodules(opened, &Default::default()) == Err(Error::GreyScan)
 }
 
 /// Adds a mask's pieces. Returns false for one grey slice, which is outlined as a picture.
@@ -67,7 +64,7 @@ where
             let note = format!("The mask has soft edges or probabilities, and is cut at {}.", top / 2.0);
             add_where(&|cell| value(cell) > top / 2.0, note)
         }
-        None => Err(Error::Unmeasurable(GREY_SCAN.into())),
+        None => Err(Error::GreyScan),
     }
 }
 

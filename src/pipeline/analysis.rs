@@ -5,7 +5,7 @@ use super::row::{Measures, Predicted};
 use crate::classify::{Place, Published, ShapeClassifier};
 use crate::grid::{Raster, Resampled, Resampler, Shape, Unit, fill_holes, largest_piece};
 use crate::margin::{self, Margin};
-use crate::modes::{Body, LAST_MODE, Modes, Network, WINDOW};
+use crate::modes::{Body, Modes, Network, WINDOW};
 use crate::overlap::{Threshold, image_self_overlap};
 use crate::simulate::{GRID_PIXELS, Noise, TRIAL_POINTS, stream};
 use crate::standard::{OVERLAP_AREA, Standard};
@@ -19,8 +19,6 @@ pub const MOST_NATIVE_VOXELS: usize = 200_000;
 pub struct Analysis {
     pub measures: Measures,
     pub notes: Vec<String>,
-    /// The largest section, as measured.
-    pub section: Shape,
     /// The grid that vibrates, and its modes.
     pub network: Resampled,
     pub modes: Modes,
@@ -43,7 +41,7 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
     let standard = (!options.native).then(|| solid.as_ref().unwrap_or(&flat));
     let (vibrating, blurred) =
         (grid(&shape, standard, Standard::for_modes), grid(&shape, standard, Standard::for_overlap));
-    let last = options.window[1].max(LAST_MODE);
+    let last = options.last_mode();
     let modes = network.modes(&vibrating.cells, last)?;
 
     // The classifiers know only the paper's network, so other settings need a solve of their own.
@@ -70,7 +68,7 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
         area: geometry.pixel_surface,
         diameter: geometry.maximum_diameter,
         self_overlap,
-        apr: geometry.pixel_surface / geometry.perimeter,
+        apr: geometry::apr(&section),
         projection,
         projection_unscaled: projection / (slab_modes.atoms.len() as f64).sqrt(),
         shape_class: place.class,
@@ -81,13 +79,14 @@ pub fn analyse(nodule: &Shape, grey: Option<&Raster<f32>>, options: &Options) ->
         section: geometry,
         eigenvalues: modes.eigenvalues(),
     };
-    Ok(Analysis { measures, notes, section, network: vibrating, modes, blurred, image, threshold, place })
+    Ok(Analysis { measures, notes, network: vibrating, modes, blurred, image, threshold, place })
 }
 
 /// The section that the 2D measures use.
 pub fn section(nodule: &Shape, options: &Options, notes: &mut Vec<String>) -> Result<Shape> {
-    let section = nodule.largest_section();
-    let (count, in_slice) = (section.cells.count(), nodule.cells.slice(nodule.largest_slice()).count());
+    let slice = nodule.cells.slice(nodule.largest_slice());
+    let section = nodule.with_cells(largest_piece(&slice));
+    let (count, in_slice) = (section.cells.count(), slice.count());
     if in_slice == 0 {
         return Err(Error::Unmeasurable("there is no shape: the mask is blank".into()));
     } else if in_slice < SMALLEST_SECTION {

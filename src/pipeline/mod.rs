@@ -40,17 +40,14 @@ pub fn known_and_unknown(surveyed: Vec<Entry>) -> Result<(Vec<Entry>, Vec<Entry>
     }
 }
 
-/// A row for each nodule.
-pub fn measure_found(input: &str, found: &Found, options: &Options) -> impl Iterator<Item = Row> {
+/// A row for each nodule, with the shape that was measured.
+pub fn measure_found(input: &str, found: &Found, options: &Options) -> impl Iterator<Item = (Row, Shape)> {
     let grey = found.grey.as_ref().map(|grey| &grey.crop);
     found.nodules.iter().enumerate().map(move |(index, nodule)| {
-        let row = measure_shape(input, &nodule.mask.shape(), grey, options);
-        Row {
-            nodule: index,
-            label: Some(nodule.label),
-            notes: [&found.notes[..], &row.notes].concat(),
-            ..row
-        }
+        let shape = nodule.mask.shape();
+        let row = measure_shape(input, &shape, grey, options);
+        let notes = [&found.notes[..], &row.notes].concat();
+        (Row { nodule: index, label: Some(nodule.label), notes, ..row }, shape)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::modes::{Body, CUTOFF, FIRST_MODE, Network, WINDOW};
+use crate::modes::{Body, CUTOFF, FIRST_MODE, LAST_MODE, Network, WINDOW};
 use crate::outline::Picking;
 use crate::overlap::{BLURS, Stages};
 use crate::standard::SOLID_CUTOFF;
@@ -38,7 +38,7 @@ pub struct Options {
     pub click: Option<[usize; 2]>,
     /// For a grey picture, in its own values.
     pub threshold: Option<f64>,
-    /// Leave out the modes and all else but this, in a row. Explore ignores it.
+    /// Leave all but this out of a row. Explore ignores it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only: Option<Only>,
 }
@@ -48,6 +48,7 @@ pub struct Options {
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Only {
+    Modes,
     Overlap,
     Geometry,
 }
@@ -92,6 +93,11 @@ impl Options {
     pub fn network(&self) -> Network {
         let (body, usual) = if self.three_d { (Body::Solid, SOLID_CUTOFF) } else { (Body::Slab, CUTOFF) };
         Network { body, cutoff: self.cutoff.unwrap_or(usual) }
+    }
+
+    /// The highest mode that is solved for.
+    pub fn last_mode(&self) -> usize {
+        self.window[1].max(LAST_MODE)
     }
 
     pub fn stages(&self) -> Stages {

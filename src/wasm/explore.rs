@@ -18,7 +18,7 @@ use crate::outline::{self, Found, Grey};
 use crate::pipeline::{self, Analysis, Options};
 use crate::simulate::Class;
 use crate::work::Sketch;
-use crate::{Result, geometry};
+use crate::{Error, Result, geometry};
 
 /// The longest side of a picture as it is sent for display.
 const PREVIEW: usize = 1024;
@@ -104,18 +104,20 @@ fn analyse(request: &Request) -> Result<(Shape, Analysis)> {
     Ok((shape, analysis))
 }
 
-/// The nodules in a file. Calls with the same `number` must be about the same file.
+/// The nodules in a file, or an error whose cause is "scan" if it belongs in that view. Calls with the same `number` must be about the same file.
 #[wasm_bindgen(unchecked_return_type = "Look")]
 pub fn look(
     number: u32,
     #[wasm_bindgen(unchecked_param_type = "Upload[]")] uploads: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
-) -> Reply {
+) -> std::result::Result<JsValue, JsValue> {
     let opened = match LAST_OPENED.take().filter(|(last, _)| *last == number) {
         Some((_, opened)) => opened,
         None => {
             let files = Uploads::new(uploads)?;
-            formats::open(&files, &pipeline::entries(&files)?[0], None, &mut |_, _| true)?
+            let first = pipeline::entries(&files)
+                .and_then(|entries| formats::open(&files, &entries[0], None, &mut |_, _| true));
+            first.map_err(JsError::from)?
         }
     };
     let found = outline::nodules(&opened, &from_js::<Options>(options)?.picking());
@@ -125,7 +127,14 @@ pub fn look(
         backdrop: found.grey.as_ref().map(|grey| backdrop(&opened, &found, grey)),
     });
     LAST_OPENED.set((opened.volume.grid.size[2] == 1).then_some((number, opened)));
-    to_js(&look?)
+    let look = look.map_err(|error| {
+        let thrown = js_sys::Error::new(&error.to_string());
+        if error == Error::GreyScan {
+            thrown.set_cause(&"scan".into());
+        }
+        thrown
+    })?;
+    Ok(to_js(&look)?)
 }
 
 fn backdrop(opened: &Opened, found: &Found, grey: &Grey) -> Backdrop {

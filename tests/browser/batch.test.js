@@ -77,8 +77,8 @@ test("a worker that dies costs one row", async (t) => {
       const post = Worker.prototype.postMessage;
       Worker.prototype.postMessage = function (call) {
         const [job] = call.name === "measureParcel" ? call.args[1].jobs : [];
-        if (job?.mask.Ok && job.input.endsWith("b.png")) this.dispatchEvent(new ErrorEvent("error"));
-        else post.call(this, call);
+        // Calling a function that the core lacks is as fatal to a worker as a crash.
+        post.call(this, job?.mask.Ok && job.input.endsWith("b.png") ? { ...call, name: "missing" } : call);
       };
     });
   const page = await openBatch(t, { before });

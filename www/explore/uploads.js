@@ -30,14 +30,19 @@ export const subjectOf = (source, nodule = 0) => ({
   source,
 });
 
-/** @param {import("../files.js").Upload[]} uploads */
+/**
+ * @param {import("../files.js").Upload[]} uploads
+ * @returns {Promise<"scan" | null>} The view to take the files to, if they are not for this one.
+ */
 export async function openShape(uploads) {
   try {
     edit({ subject: subjectOf(await read(uploads)) });
     clearMessage();
   } catch (error) {
+    if (error instanceof Error && error.cause === "scan") return "scan";
     complain(error, uploads[0].path);
   }
+  return null;
 }
 
 /**

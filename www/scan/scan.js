@@ -1,6 +1,6 @@
 // An open scan: its voxels in a worker of their own, and the files to read them from again.
 
-import { Cancelled } from "../bridge.js";
+import { Cancelled, Died } from "../bridge.js";
 import { tell } from "../messages.js";
 
 /**
@@ -20,9 +20,6 @@ export const load = (bridge, origin, progress = () => {}) =>
 /** @param {Entry} entry */
 export const describe = ({ description, slices }) =>
   slices > 0 ? `${description}, ${slices} slice${slices === 1 ? "" : "s"}` : description;
-
-/** How a bridge reports a worker that died during a call. */
-const DIED = "the computation stopped";
 
 export class Scan {
   #bridge;
@@ -61,9 +58,7 @@ export class Scan {
    */
   async #ask(question) {
     if (this.#closed) throw new Cancelled();
-    let answer = await question().catch((error) =>
-      error.message.startsWith(DIED) ? undefined : Promise.reject(error),
-    );
+    let answer = await question().catch((error) => (error instanceof Died ? undefined : Promise.reject(error)));
     if (!answer) {
       tell("The browser dropped the scan from memory, so it is being read again. The nodules are kept.");
       answer = await load(this.#bridge, this.origin).then(question);
