@@ -19,8 +19,8 @@ export class Cancelled extends Error {}
 /** The worker died during the call, and all that it held is gone. */
 export class Died extends Error {}
 
-/** @type {Promise<ArrayBuffer> | undefined} */
-let coreBytes;
+/** @type {Promise<WebAssembly.Module> | undefined} Compiled once, for all the workers. */
+let core;
 const workerUrl = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
 async function loadCore() {
@@ -105,17 +105,17 @@ export class Bridge {
     this.#sending = true;
     for (let job; (job = this.#jobs[this.#sent]) && !(job.heldBack && this.#sent > 0);) {
       try {
-        const bytes = await (coreBytes ??= loadCore());
+        const compiled = await (core ??= loadCore().then(WebAssembly.compile));
         const reporter = job.args.findIndex((value) => typeof value === "function");
         const given = job.args.map((value, index) => (index === reporter ? null : value));
         const args = workersReadFiles ? given : await Promise.all(given.map(asBytes));
         if (job !== this.#jobs[this.#sent]) continue;
         const [hasFiles, wakes] = [workersReadFiles && args.some(holdsFiles), this.#sent === 0];
-        (this.#worker ??= this.#start(bytes)).postMessage({ name: job.name, args, reporter, hasFiles, wakes });
+        (this.#worker ??= this.#start(compiled)).postMessage({ name: job.name, args, reporter, hasFiles, wakes });
         if (wakes) this.#watchdog = setTimeout(() => this.#restart(), SILENCE_MS);
         this.#sent++;
       } catch (error) {
-        coreBytes = undefined;
+        core = undefined;
         this.#jobs = this.#jobs.filter((other) => other !== job);
         job.reject(/** @type {Error} */ (error));
       }
@@ -123,12 +123,12 @@ export class Bridge {
     this.#sending = false;
   }
 
-  /** @param {ArrayBuffer} bytes */
-  #start(bytes) {
+  /** @param {WebAssembly.Module} compiled */
+  #start(compiled) {
     const worker = new Worker(workerUrl);
     worker.onmessage = (event) => this.#receive(event.data);
     worker.onerror = (event) => this.#receive({ kind: "died", message: event.message });
-    worker.postMessage(bytes);
+    worker.postMessage(compiled);
     return worker;
   }
 

@@ -18,7 +18,7 @@ function canReadFiles() {
 /** @param {import("./bridge.js").Reply} reply */
 const send = (reply) => postMessage(reply);
 
-/** @param {MessageEvent<ArrayBuffer | import("./bridge.js").Call>} event */
+/** @param {MessageEvent<WebAssembly.Module | import("./bridge.js").Call>} event */
 onmessage = async ({ data }) => {
   if (!("name" in data)) {
     ready = core.default({ module_or_path: data });

@@ -26,6 +26,8 @@ pub trait Files {
     fn names(&self) -> Vec<String>;
     /// May also open a file that `names` leaves out, such as the voxels beside a header.
     fn open(&self, name: &str) -> io::Result<Source<'_>>;
+    /// A hint that the first `bytes` of each of these files will be read next, in this order.
+    fn expect(&self, _names: &[String], _bytes: u64) {}
 }
 
 /// Names with their bytes, owned or borrowed.

@@ -24,6 +24,7 @@ fn survey_within(files: &dyn Files, depth: u64, allowance: &mut u64) -> Vec<Entr
     }
     let known = names.iter().map(|name| name.to_lowercase()).collect();
     let mut survey = Survey { files, depth, allowance, known, entries: Vec::new(), slices: Vec::new() };
+    files.expect(&names, Stream::SMALL);
     names.iter().for_each(|name| survey.add(name, true));
     let Survey { mut entries, slices, .. } = survey;
     entries.extend(dicom::survey::series(slices));

@@ -1,6 +1,7 @@
 //! What a worker can call. Each export converts its arguments, calls the library and converts back.
 
 mod batch;
+mod blobs;
 mod experiments;
 mod explore;
 mod files;

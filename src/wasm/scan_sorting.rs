@@ -39,6 +39,10 @@ impl<Listener: FnMut()> Files for Watched<'_, Listener> {
         self.1.borrow_mut()();
         self.0.open(name)
     }
+
+    fn expect(&self, names: &[String], bytes: u64) {
+        self.0.expect(names, bytes);
+    }
 }
 
 /// The files that may be tables, without the rest.

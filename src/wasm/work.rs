@@ -18,7 +18,7 @@ pub fn open_work(text: &str) -> Reply {
 #[wasm_bindgen(js_name = openWorkFile, unchecked_return_type = "Work")]
 pub fn open_work_file(#[wasm_bindgen(unchecked_param_type = "Blob | Uint8Array")] file: &JsValue) -> Reply {
     // One byte past the limit is enough for the refusal.
-    let bytes = super::files::read(file, 0, MOST_BYTES as u64 + 1)?;
+    let bytes = super::blobs::read(file, 0, MOST_BYTES as u64 + 1)?;
     to_js(&Work::from_file(&bytes.to_vec())?)
 }
 

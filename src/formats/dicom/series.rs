@@ -14,6 +14,7 @@ use crate::{Error, Result, each_type};
 pub fn read(entry: &Entry, job: &mut Job) -> Result<Opened> {
     let mut pile = None;
     let mut bytes = Vec::new();
+    job.files.expect(&entry.parts, limits::FILE_BYTES);
     for name in &entry.parts {
         let added = job.fill(name, &mut bytes).and_then(|()| add(&bytes, entry.parts.len(), &mut pile, job));
         added.map_err(|error| match error {
