@@ -19,19 +19,24 @@ export function request({ sketch, source }, noise = state.noise) {
 /** @param {HTMLElement} view It is marked busy while what it shows is out of date. */
 export function startComputing(view) {
   let newest = 0;
+  /** Why the newest shape has no result. */
+  let failure = "";
+  // A stroke passes through shapes too small to measure; only where it ends counts.
+  const showFailure = () => void (failure && !state.editing && update({ scene: null, error: failure }));
   const refresh = async () => {
     const number = ++newest;
+    failure = "";
     view.ariaBusy = "true";
     try {
       update({ scene: await live.latest("explore", request(state.subject)), error: "" });
     } catch (error) {
-      // A stroke passes through shapes too small to measure; only where it ends counts.
-      if (!(error instanceof Cancelled) && !state.editing) update({ scene: null, error: sentence(error) });
+      if (number === newest && !(error instanceof Cancelled)) failure = sentence(error);
+      showFailure();
     }
     if (number === newest) view.ariaBusy = "false";
   };
   watch(["subject", "options", "noise"], refresh);
-  watch(["editing"], () => void (!state.editing && newest > 1 && refresh()));
+  watch(["editing"], showFailure);
   watch(["pinned", "options"], async () => {
     const { pinned } = state;
     const pinnedScene = pinned && (await beside.latest("explore", request(pinned, 0)).catch(() => null));

@@ -96,7 +96,7 @@ function captioned(which) {
     const [scene, subject] = [state[which], which === "scene" ? state.subject : state.pinned];
     const summary =
       scene &&
-      `${scene.measures.shape_class}, self-overlap ${scene.measures.self_overlap.toFixed(3)}, λ = ${modeOf(scene, state.mode).eigenvalue.toPrecision(3)}`;
+      `${scene.measures.shape_class}, self-overlap ${scene.measures.self_overlap.toFixed(3)}, λ\u00a0=\u00a0${modeOf(scene, state.mode).eigenvalue.toPrecision(3)}`;
     fill(
       caption,
       ...(state.pinned ? [html("strong", {}, subject?.name), summary || "No result with these settings"] : []),

@@ -33,7 +33,7 @@ export function stage(key) {
       [canvas.width, canvas.height] = [width, height].map((side) => Math.max(1, Math.round(side * density)));
       redraw();
     },
-  ).observe(element);
+  ).observe(canvas);
 
   watch([key, "mode", "colouring", "arrows"], () => {
     const scene = state[key];
