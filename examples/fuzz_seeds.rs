@@ -44,7 +44,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         mode: 7,
         classes: Vec::new(),
     };
-    for (target, seeds) in [("files", files), ("work", vec![work.to_file(), work.to_link()?.into_bytes()])] {
+    let table = "Cases\r\nID;Image;Mask;Label\r\n1;../c.png;\"masks\\b.png\";1,0\r\n2;;C:/study/A.PNG;\r\n";
+    let utf16 = "\u{feff}".encode_utf16().chain(table.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let tables = vec![table.into(), table.replace(';', ",").into(), utf16];
+    let works = vec![work.to_file(), work.to_link()?.into_bytes()];
+    for (target, seeds) in [("files", files), ("table", tables), ("work", works)] {
         let folder = format!("{}/.fuzz/corpus/{target}", env!("CARGO_MANIFEST_DIR"));
         fs::create_dir_all(&folder)?;
         for (number, seed) in seeds.iter().enumerate() {
