@@ -45,7 +45,7 @@ pub fn refine<L: Lanes>(
         let residuals: Vec<_> = doubtful.iter().map(|&i| convert(&space.residuals[i].0)).collect();
         space.improve(&apply_each(&mut **preconditioner, &residuals))?;
         doubtful
-            .retain(|&i| (1.0 - space.values[i] / before[i]).max(least_error(&space, i)) > 0.3 * tolerance);
+            .retain(|&i| (1.0 - space.values[i] / before[i]).max(least_error(&space, i)) > 0.1 * tolerance);
     }
     Err(Failure::NotConverged)
 }

@@ -174,6 +174,52 @@ test("bad input names its cause, the drawing stays, and the next request works",
   assert.equal(await text(page, "#shape-class"), "circular");
 });
 
+test("a stroke that ends in a shape with no result says why, but only once it ends", async (t) => {
+  const page = await open(t);
+  await draw(page, CIRCLE);
+  await press(page, "Settings");
+  await press(page, "Native: the pixels as given");
+  await settled(page);
+  await (await page.$("#pad")).scrollIntoView();
+  const { x, y, width } = await (await page.$("#pad")).boundingBox();
+  const moveTo = (across, down) => page.mouse.move(x + across * width, y + down * width);
+  await moveTo(0.02, 0.02);
+  await page.mouse.down();
+  for (const corner of [
+    [0.02, 0.98],
+    [0.98, 0.98],
+    [0.98, 0.2],
+  ])
+    await moveTo(...corner);
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  await settled(page);
+  assert.equal(await text(page, ".problem"), "");
+  await page.mouse.up();
+  await waitForText(page, ".problem", /limit of 20000/);
+});
+
+test("calls that queue in the worker each get their own answer, though one fails", async (t) => {
+  const page = await open(t);
+  const answers = await page.evaluate(
+    (pictures) => {
+      const calls = Array.from({ length: 30 }, (_, i) =>
+        window.lobula.measure(new File([new Uint8Array(pictures[i % 2])], `${i}`), i === 7 ? { blurs: "many" } : {}),
+      );
+      return Promise.all(
+        calls.map((call) =>
+          call.then(
+            ([row]) => `${row.input} ${row.shape_class}`,
+            () => "failed",
+          ),
+        ),
+      );
+    },
+    [OVAL, LOBED].map((path) => [...readFileSync(path)]),
+  );
+  const expected = (_, i) => (i === 7 ? "failed" : `${i} ${["elliptical", "irregular"][i % 2]}`);
+  assert.deepEqual(answers, Array.from({ length: 30 }, expected));
+});
+
 test("the next request works after the workers have died, with or without notice", async (t) => {
   const page = await open(t);
   await measure(page, OVAL);

@@ -1,7 +1,7 @@
 // The Scan view, as a person uses it.
 
 import assert from "node:assert/strict";
-import { readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -187,6 +187,18 @@ test("a cancelled, refused or failed opening keeps the scan and its nodules", as
   await drop(page, other);
   assert.equal((await saved(page, () => press(page, "Save masks and open"))).name, "nodules.nii.gz");
   await waitForText(page, "#slice-number", /of 5/);
+});
+
+test("a slice that is deleted after it was chosen is named, though many are read at once", async (t) => {
+  const page = await openSeries(t);
+  await click(page, BALL);
+  const folder = join(scratch, "shrinking");
+  writeSeries(folder, 5);
+  await drop(page, folder);
+  await waitForText(page, "#scan-question", /not saved/);
+  rmSync(join(folder, "3.dcm"));
+  await press(page, "Discard and open");
+  await waitForText(page, "#message", /3\.dcm.*moved or changed/);
 });
 
 test("a dead worker loses no nodule, and the scan is read again", async (t) => {
