@@ -2,6 +2,7 @@
 
 import { Cancelled } from "./bridge.js";
 import { openShape, reader } from "./explore/uploads.js";
+import { clearMessage } from "./messages.js";
 import { go } from "./router.js";
 
 /** A series nearly always shows in this many files, which spares reading every header twice. Tables count too. */
@@ -21,6 +22,7 @@ export async function openWhereItBelongs(uploads) {
   // Only its values tell a grey volume from a mask. Explore reads it first, so that a mask is read once.
   if (view === "explore") view = await openShape(uploads);
   if (!view) return;
+  clearMessage();
   // Its memory may have grown to hold a scan.
   reader.stop();
   return go(view, uploads);
