@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::entry::Format;
 use super::job::Job;
-use super::{Entry, Files};
+use super::{Entry, Files, Opened, Zips, dicom};
 use crate::Result;
 use crate::grid::{Index, Unit, Voxels};
 
@@ -25,35 +26,34 @@ pub struct Info {
 
 /// Describes the slices as they are stored, even where gaps between them would stop [`open`](super::open).
 pub fn info(files: &dyn Files, entry: &Entry) -> Result<Info> {
-    let opened =
-        super::read(entry, &mut Job { files, onto: None, progress: &mut |_, _| true, as_stored: true })?;
-    let volume = &opened.volume;
+    let mut zips = Zips::new(files);
+    let (files, bare) = zips.reach(entry)?;
+    let job = &mut Job { files, onto: None, progress: &mut |_, _| true, as_stored: true };
     let mut tally = Tally { min: f64::INFINITY, max: f64::NEG_INFINITY, sum: 0.0, count: 0 };
-    match opened.picture.as_ref().and_then(|picture| picture.colour.as_ref()) {
-        Some(colour) => tally.add_whole(colour.as_flattened()),
-        None => {
-            for voxels in std::iter::once(&volume.voxels).chain(&opened.layers) {
-                match voxels {
-                    Voxels::U8(cells) => tally.add_whole(cells),
-                    Voxels::I16(cells) => tally.add_whole(cells),
-                    Voxels::U16(cells) => tally.add_whole(cells),
-                    Voxels::F32(cells) => tally.add_floats(cells),
-                }
+    let ([slope, intercept], notes, grid) = if matches!(entry.format, Format::Series | Format::Seg) {
+        dicom::series::skim(&bare, job, |frame| tally.add_voxels(frame))?
+    } else {
+        let Opened { volume, layers, picture, notes, .. } = super::read(&bare, job)?;
+        match picture.and_then(|picture| picture.colour) {
+            Some(colour) => tally.add_whole(colour.as_flattened()),
+            None => {
+                std::iter::once(&volume.voxels).chain(&layers).for_each(|voxels| tally.add_voxels(voxels))
             }
         }
-    }
-    let [low, high, mean] = [tally.min, tally.max, tally.sum / tally.count as f64]
-        .map(|stored| volume.slope * stored + volume.intercept);
+        ([volume.slope, volume.intercept], notes, volume.grid)
+    };
+    let [low, high, mean] =
+        [tally.min, tally.max, tally.sum / tally.count as f64].map(|stored| slope * stored + intercept);
     Ok(Info {
         input: entry.name.clone(),
         description: entry.description.clone(),
-        shape: volume.grid.size,
-        spacing: volume.grid.spacing(),
-        unit: volume.grid.unit,
+        shape: grid.size,
+        spacing: grid.spacing(),
+        unit: grid.unit,
         min: low.min(high),
         max: low.max(high),
         mean,
-        notes: opened.notes,
+        notes,
     })
 }
 
@@ -72,6 +72,15 @@ impl Tally {
             sum: self.sum + sum,
             count: self.count + count,
         };
+    }
+
+    fn add_voxels(&mut self, voxels: &Voxels) {
+        match voxels {
+            Voxels::U8(cells) => self.add_whole(cells),
+            Voxels::I16(cells) => self.add_whole(cells),
+            Voxels::U16(cells) => self.add_whole(cells),
+            Voxels::F32(cells) => self.add_floats(cells),
+        }
     }
 
     fn add_whole<T: Copy + Ord + Into<i32>>(&mut self, cells: &[T]) {

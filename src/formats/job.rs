@@ -14,7 +14,7 @@ pub(super) struct Job<'a> {
     pub files: &'a dyn Files,
     pub onto: Option<&'a Grid>,
     pub progress: &'a mut dyn FnMut(usize, usize) -> bool,
-    /// Stack the frames as the file stores them, placed or not: for a report, never for measuring.
+    /// Give an array as the file stores it, even if it may be a colour picture: for a report.
     pub as_stored: bool,
 }
 

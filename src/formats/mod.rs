@@ -48,7 +48,9 @@ pub fn open(
     onto: Option<&Grid>,
     progress: &mut dyn FnMut(usize, usize) -> bool,
 ) -> Result<Opened> {
-    let opened = read(entry, &mut Job { files, onto, progress, as_stored: false })?;
+    let mut zips = Zips::new(files);
+    let (files, entry) = zips.reach(entry)?;
+    let opened = read(&entry, &mut Job { files, onto, progress, as_stored: false })?;
     match onto {
         Some(image) => opened.placed_on(image),
         None => Ok(opened),
@@ -63,10 +65,6 @@ pub fn open_bytes(name: &str, bytes: &[u8]) -> Result<Opened> {
 }
 
 fn read(entry: &Entry, job: &mut Job) -> Result<Opened> {
-    let mut zips = Zips::new(job.files);
-    let (files, entry) = zips.reach(entry)?;
-    let (entry, job) =
-        (&entry, &mut Job { files, onto: job.onto, progress: job.progress, as_stored: job.as_stored });
     let name = entry.parts.first().map_or("", String::as_str);
     match &entry.format {
         Format::Picture => picture::read(&job.bytes(name)?),
@@ -76,8 +74,8 @@ fn read(entry: &Entry, job: &mut Job) -> Result<Opened> {
         Format::MetaImage => metaimage::read(name, job),
         Format::Npy => npy::read(name, job),
         Format::Roi => imagej::read(entry, job),
-        Format::Seg if !job.as_stored => dicom::seg::read(&job.bytes(name)?, job),
-        Format::Series | Format::Seg => dicom::series::read(entry, job),
+        Format::Seg => dicom::seg::read(&job.bytes(name)?, job),
+        Format::Series => dicom::series::read(entry, job),
         Format::Rtstruct => dicom::rtstruct::read(&job.bytes(name)?, job),
         Format::Refused { why, too_large: true } => Err(Error::TooLarge(why.clone())),
         Format::Refused { why, .. } => Err(unreadable(why)),

@@ -42,6 +42,15 @@ impl Blur {
 
     /// The image as it now stands, at its own size.
     pub fn image(&self) -> Raster<f64> {
-        self.image.crop(self.padding, [0, 1, 2].map(|axis| self.image.size[axis] - 2 * self.padding[axis]))
+        self.unpadded(&self.image)
+    }
+
+    /// The cells that are now above a level.
+    pub fn above(&self, level: f64) -> Raster<bool> {
+        self.unpadded(&self.image.map(|value| value > level))
+    }
+
+    fn unpadded<T: Copy>(&self, padded: &Raster<T>) -> Raster<T> {
+        padded.crop(self.padding, [0, 1, 2].map(|axis| padded.size[axis] - 2 * self.padding[axis]))
     }
 }

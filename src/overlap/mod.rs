@@ -34,12 +34,11 @@ impl Default for Stages {
 }
 
 impl Threshold {
-    pub fn apply(self, image: &Raster<f64>) -> Raster<bool> {
-        let level = match self {
+    fn level(self, blur: &Blur) -> f64 {
+        match self {
             Self::Half => 0.5,
-            Self::Percentiles => percentile_threshold(&mut image.cells.clone()),
-        };
-        image.map(|value| value > level)
+            Self::Percentiles => percentile_threshold(&mut blur.image().cells),
+        }
     }
 }
 
@@ -59,7 +58,7 @@ pub fn blurred(
     let stage = |&wanted: &usize| {
         (done..wanted).for_each(|_| blur.step());
         done = wanted;
-        threshold.apply(&blur.image())
+        blur.above(threshold.level(&blur))
     };
     blurs.iter().map(stage).collect()
 }

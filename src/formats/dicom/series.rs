@@ -8,30 +8,54 @@ use super::tags;
 use crate::formats::job::Job;
 use crate::formats::samples::{Sample, Store};
 use crate::formats::{Entry, Opened, damaged, limits, picture, unreadable};
-use crate::grid::Volume;
+use crate::grid::{Grid, Volume, Voxels};
 use crate::{Error, Result, each_type};
 
 pub fn read(entry: &Entry, job: &mut Job) -> Result<Opened> {
-    let mut pile = None;
-    let mut bytes = Vec::new();
-    job.files.expect(&entry.parts, limits::FILE_BYTES);
-    for name in &entry.parts {
-        let added = job.fill(name, &mut bytes).and_then(|()| add(&bytes, entry.parts.len(), &mut pile, job));
-        added.map_err(|error| match error {
-            Error::Unreadable(why) if entry.parts.len() > 1 => unreadable(format!("{name}: {why}")),
-            other => other,
-        })?;
-    }
     let Pile { store, sides, channels, scale: [slope, intercept], planes, mut notes } =
-        pile.ok_or_else(|| unreadable("the series has no files"))?;
-    let packing = if job.as_stored { Packing::AsStored } else { Packing::Full };
-    let (grid, slices) = stack(&planes, sides, packing, &mut notes)?;
+        pile(entry, job, &mut |_| ())?;
+    let (grid, slices) = stack(&planes, sides, Packing::Full, &mut notes)?;
     let mut voxels = store.voxels;
     each_type!(&mut voxels, cells => reorder(cells, slices));
     if channels > 1 {
         return Ok(Opened { notes, ..picture::from_channels(grid, voxels, channels, true)? });
     }
     Ok(Opened { notes, ..Volume { grid, voxels, slope, intercept }.into() })
+}
+
+/// Shows each frame's samples to `visit`, and keeps none. Gives their slope and intercept, the notes, and the
+/// grid of the frames as they are stored, placed or not: for a report, never for measuring.
+pub fn skim(
+    entry: &Entry,
+    job: &mut Job,
+    mut visit: impl FnMut(&Voxels),
+) -> Result<([f64; 2], Vec<String>, Grid)> {
+    let mut pass_on = |voxels: &mut Voxels| {
+        visit(voxels);
+        each_type!(voxels, cells => cells.clear());
+    };
+    let Pile { sides, channels, scale, planes, mut notes, .. } = pile(entry, job, &mut pass_on)?;
+    let (grid, _) = stack(&planes, sides, Packing::AsStored, &mut notes)?;
+    Ok((if channels > 1 { [1.0, 0.0] } else { scale }, notes, grid))
+}
+
+/// Hears of the voxels so far, after each frame.
+type Listener<'a> = &'a mut dyn FnMut(&mut Voxels);
+
+fn pile(entry: &Entry, job: &mut Job, listener: Listener) -> Result<Pile> {
+    let mut pile = None;
+    let mut bytes = Vec::new();
+    job.files.expect(&entry.parts, limits::FILE_BYTES);
+    for name in &entry.parts {
+        let added = job
+            .fill(name, &mut bytes)
+            .and_then(|()| add(&bytes, entry.parts.len(), &mut pile, job, listener));
+        added.map_err(|error| match error {
+            Error::Unreadable(why) if entry.parts.len() > 1 => unreadable(format!("{name}: {why}")),
+            other => other,
+        })?;
+    }
+    pile.ok_or_else(|| unreadable("the series has no files"))
 }
 
 /// The frames so far, on the first one's scale.
@@ -44,7 +68,7 @@ struct Pile {
     notes: Vec<String>,
 }
 
-fn add(bytes: &[u8], files: usize, pile: &mut Option<Pile>, job: &mut Job) -> Result<()> {
+fn add(bytes: &[u8], files: usize, pile: &mut Option<Pile>, job: &mut Job, listener: Listener) -> Result<()> {
     let file = File::new(bytes, true)?;
     let set = file.parser().until(tags::PIXELS)?;
     let frames = Frames::new(&set, &file.syntax)?;
@@ -80,6 +104,7 @@ fn add(bytes: &[u8], files: usize, pile: &mut Option<Pile>, job: &mut Job) -> Re
             values.iter_mut().for_each(|value| *value = (gain * f64::from(*value) + shift) as f32);
             pile.store.push(&values)?;
         }
+        listener(&mut pile.store.voxels);
         pile.planes.push(Plane::of(&set, frame));
     }
     Ok(())
