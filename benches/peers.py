@@ -95,4 +95,4 @@ def seconds():
 
 
 first = seconds()
-print(first if first > 1 else sorted(seconds() for _ in range(5))[2])
+print(first if first > 5 else sorted(seconds() for _ in range(5))[2])

@@ -12,10 +12,11 @@ export const PEER_SECONDS = 60;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The median of up to seven runs; a slow job gets fewer. */
+/** The median of seven runs, or of as few as three for a slow job. */
 export async function repeated(secondsOfOneRun) {
   const times = [];
-  while (times.length < 7 && times.reduce((a, b) => a + b, 0) < 2) times.push(await secondsOfOneRun());
+  while (times.length < 3 || (times.length < 7 && times.reduce((a, b) => a + b, 0) < 2))
+    times.push(await secondsOfOneRun());
   return median(times);
 }
 

@@ -153,19 +153,16 @@ export async function timeOpening(page, folder) {
 export async function measureScan(page, folder) {
   await press(page, "Scan");
   const memory = await watchMemory(page);
-  const openSeconds = await timeOpening(page, folder);
+  await timeOpening(page, folder);
   const clicks = [];
   for (const ball of BALLS) clicks.push(await timeClick(page, ball));
   clicks.sort((a, b) => a - b);
   const framesPerSecond = await page.evaluate(scrollRate, 280);
   const [idleMegabytes, peakMegabytes] = memory();
   return {
-    openSeconds,
     idleMegabytes,
     peakMegabytes,
-    allowedMegabytes: 1.5 * SIDE * SIDE * 600 * 2e-6 + 100,
     framesPerSecond,
     clickMilliseconds: clicks[2],
-    slowestClickMilliseconds: clicks[4],
   };
 }

@@ -29,18 +29,19 @@ export async function scan(rig) {
   const folder = join(rig.scratch, "series");
   writeSeries(folder);
   const found = await rig.onPage((page) => measureScan(page, folder));
+  const opening = (series) => repeated(() => rig.onPage((page) => timeOpening(page, series), { hash: "#scan" }));
   const small = join(rig.shared, "data/ct/lidc_dicom/LIDC-IDRI-0001");
   const outline = ["outline", small, "--seed=315,366,8", "-o", join(rig.scratch, "mask.nii.gz")];
   return [
     {
       job: "Opening a CT series, 512 × 512 × 600",
-      page: found.openSeconds,
+      page: await opening(folder),
       command: await rig.command(["info", folder]),
       peer: ["SimpleITK", rig.peer("series", folder)],
     },
     {
       job: "Opening a CT series, 512 × 512 × 16",
-      page: await repeated(() => rig.onPage((page) => timeOpening(page, small), { hash: "#scan" })),
+      page: await opening(small),
       command: await rig.command(["info", small]),
       peer: ["SimpleITK", rig.peer("series", small)],
     },

@@ -8,8 +8,8 @@ use js_sys::{Array, ArrayBuffer, Reflect, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, FileReaderSync};
 
-/// The most that is read ahead in one call.
-const AHEAD_BYTES: u64 = 16 << 20;
+/// The most that is read ahead in one call. More is quicker, but Chromium holds on to about ten such lots.
+const AHEAD_BYTES: u64 = 7 << 20;
 const AHEAD_FILES: usize = 200;
 
 /// Fetches the starts of many files in one call, which is over twice as fast as a call for each.
