@@ -61,8 +61,7 @@ export async function modes(rig) {
       peer: ["SciPy eigsh", rig.peer("solid_modes", file)],
     });
   }
-  const peak = (area) =>
-    `${rig.peer("memory", rig.lobula, "measure", "--native", lobedPicture(rig, area)).toFixed(0)} MB`;
+  const peak = (area) => `${rig.runCommand(["measure", "--native", lobedPicture(rig, area)]).megabytes.toFixed(0)} MB`;
   return [
     ...rows,
     {

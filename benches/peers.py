@@ -1,6 +1,6 @@
 """Times what a researcher would use instead: python peers.py SHARED_FOLDER JOB ARGUMENT...
 
-Prints one number: seconds, with imports left out, or for `memory` a command's peak megabytes.
+Prints the seconds, with imports left out.
 """
 import os
 
@@ -9,17 +9,10 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would slow the pe
     os.environ.pop(name, None)
 
 import multiprocessing
-import subprocess
 import sys
 import time
 
 shared, job, *arguments = sys.argv[1:]
-if job == "memory":
-    # Before the imports, whose memory a child would be charged with.
-    child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL)
-    print(os.wait4(child.pid, 0)[2].ru_maxrss * (1e-6 if sys.platform == "darwin" else 1024e-6))
-    sys.exit()
-
 sys.path.insert(0, os.path.join(shared, "reference"))
 import numpy as np
 import radiomics.shape

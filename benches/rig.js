@@ -1,6 +1,6 @@
 // Times one job through the page, through the command and by a peer.
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -75,25 +75,21 @@ export function makeRig({ shared, python, lobula, browser, url, scratch }) {
     }, options);
   }
 
-  function command(args, threads = 1) {
+  function runCommand(args, threads = 1) {
     const env = { ...process.env, RAYON_NUM_THREADS: String(threads) };
-    const once = () => {
-      const { status, stdout } = spawnSync(lobula, args, { env, maxBuffer: 1 << 30 });
-      // A batch in which one mask is too small exits with 1, after printing every row.
-      if (status !== 0 && stdout.length === 0) throw new Error(`lobula ${args[0]} failed`);
-    };
-    return repeated(() => stopwatch(once));
+    return JSON.parse(execFileSync(python, [join(ROOT, "benches/command.py"), lobula, ...args], { env }));
   }
+  const command = (args, threads) => repeated(() => runCommand(args, threads).seconds);
 
   return {
     shared,
     scratch,
     browser,
     url,
-    lobula,
     onPage,
     measureOn,
     command,
+    runCommand,
     peer,
     /** The fastest of the reference's solvers, with its name. */
     modesPeer(path, all) {
