@@ -12,6 +12,8 @@ use crate::lanczos::lanes::LANES;
 
 /// A wider box may allow a much lower one. Trying more widths than this gains under 2%.
 const WIDTHS: usize = 3;
+/// Each try passes over every row, so trying them all would take quadratic time on a tall shape.
+const MOST_Y_SHIFTS: usize = 64;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Packing {
@@ -103,7 +105,8 @@ impl Clashes {
             .find(|packing| self.is_clear(packing, 0))
             .expect("a box as high as the halo is clear");
         let (height, halo_depth) = (flat.size[1], self.halo.size[1]);
-        let slice_shifts = || shifts().flat_map(|x| (0..height as isize).map(move |y| [x, y]));
+        let y_shifts = || (0..height as isize).step_by(height.div_ceil(MOST_Y_SHIFTS));
+        let slice_shifts = || shifts().flat_map(|x| y_shifts().map(move |y| [x, y]));
         good_lengths(self.rows.len() / (height * width.div_ceil(LANES)), 1)
             .flat_map(|depth| slice_shifts().map(move |slice_shift| ([width, height, depth], slice_shift)))
             .map(|(size, slice_shift)| Packing { size, slice_shift, ..flat })

@@ -104,7 +104,8 @@ fn analyse(request: &Request) -> Result<(Shape, Analysis)> {
     Ok((shape, analysis))
 }
 
-/// The nodules in a file, or an error whose cause is "scan" if it belongs in that view. Calls with the same `number` must be about the same file.
+/// The nodules in a file, or an error whose cause is "scan" if it belongs in that view.
+/// Calls with the same `number` must be about the same file.
 #[wasm_bindgen(unchecked_return_type = "Look")]
 pub fn look(
     number: u32,
