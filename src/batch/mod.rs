@@ -11,7 +11,7 @@ mod sample;
 
 pub use job::{Job, Parcel, Plan};
 pub use methods::methods;
-pub use plan::{Given, plan, remark};
+pub use plan::{Given, is_table_name, plan, remark};
 pub use runner::Runner;
 pub use sample::sample;
 

@@ -106,8 +106,12 @@ fn ending(name: &str) -> String {
     name.rsplit(['.', '/']).next().unwrap_or_default().to_lowercase()
 }
 
+pub fn is_table_name(name: &str) -> bool {
+    TABLES.contains(&ending(name).as_str())
+}
+
 fn table(zips: &mut Zips, entry: &Entry) -> Option<Result<Vec<Line>, String>> {
-    TABLES.contains(&ending(&entry.name).as_str()).then_some(())?;
+    is_table_name(&entry.name).then_some(())?;
     let (files, entry) = zips.reach(entry).ok()?;
     cohort::read(files.open(&entry.parts[0]).ok()?)
 }

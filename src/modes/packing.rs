@@ -10,7 +10,7 @@ use super::kernel::Offset;
 use crate::grid::{Index, Raster};
 use crate::lanczos::lanes::LANES;
 
-/// A wider box may allow a much lower one. Trying more widths than this gains under 2%.
+/// A wider box may allow a much lower one. Trying more widths than this gains about 2%.
 const WIDTHS: usize = 3;
 /// Each try passes over every row, so trying them all would take quadratic time on a tall shape.
 const MOST_Y_SHIFTS: usize = 64;

@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 /// A piece smaller than this is a speck, unless it is the largest.
 const SPECK: usize = 9;
-const SMALLEST_SECTION: usize = 4;
+pub const SMALLEST_SECTION: usize = 4;
 const MOST_NODULES: usize = 256;
 /// Finding pieces takes memory for each run of equal cells.
 const MOST_RUNS: usize = 2_000_000;

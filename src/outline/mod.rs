@@ -7,6 +7,7 @@ mod labels;
 mod picture;
 mod stack;
 
+pub use gathered::SMALLEST_SECTION;
 pub use labels::{Found, Nodule, Picking, nodules};
 pub use picture::{Grey, brightness};
 pub use stack::is_scan;

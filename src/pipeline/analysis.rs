@@ -6,12 +6,12 @@ use crate::classify::{Place, Published, ShapeClassifier};
 use crate::grid::{Raster, Resampled, Resampler, Shape, Unit, fill_holes, largest_piece};
 use crate::margin::{self, Margin};
 use crate::modes::{Body, Modes, Network, WINDOW};
+use crate::outline::SMALLEST_SECTION;
 use crate::overlap::{Threshold, image_self_overlap};
 use crate::simulate::{GRID_PIXELS, Noise, TRIAL_POINTS, stream};
 use crate::standard::{OVERLAP_AREA, Standard};
 use crate::{Error, Result, geometry};
 
-pub const SMALLEST_SECTION: usize = 4;
 pub const MOST_NATIVE_PIXELS: usize = 20_000;
 pub const MOST_NATIVE_VOXELS: usize = 200_000;
 

@@ -50,10 +50,7 @@ struct Tables<'a>(&'a Uploads);
 
 impl Files for Tables<'_> {
     fn names(&self) -> Vec<String> {
-        let is_text = |name: &String| {
-            [".csv", ".tsv", ".tab", ".txt"].iter().any(|end| name.to_lowercase().ends_with(end))
-        };
-        self.0.names().into_iter().filter(is_text).collect()
+        self.0.names().into_iter().filter(|name| batch::is_table_name(name)).collect()
     }
 
     fn open(&self, name: &str) -> std::io::Result<Source<'_>> {
